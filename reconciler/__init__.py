@@ -1,0 +1,1 @@
+"""A GitOps reconciler for networks, nodes and clouds."""

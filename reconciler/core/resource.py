@@ -1,0 +1,62 @@
+"""Resources, their identity, and where they were written."""
+
+from typing import Any, NamedTuple
+
+OWN_GROUP = "reconciler.gitops"
+NETWORK_GROUP = "network.deckhouse.io"
+
+Body = dict[str, Any]
+"""A parsed document. Bodies are shared between revisions, so nothing ever changes one in place."""
+
+FieldPath = tuple[str | int, ...]
+
+
+class Key(NamedTuple):
+    """What makes a resource itself, whichever file holds it."""
+
+    group: str
+    kind: str
+    namespace: str
+    """Empty for a cluster-wide resource."""
+    name: str
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.qualified_name}"
+
+
+class Origin(NamedTuple):
+    """Where a document was written. Lines are worked out later, and only for findings."""
+
+    file: str
+    document: int = 0
+    """Counts every YAML document of the file from zero, empty ones too."""
+    path: FieldPath = ()
+    """Leads to the item, when the document is a List."""
+
+
+class Document(NamedTuple):
+    """A mapping that has an apiVersion or a kind, exactly as it was written."""
+
+    body: Body
+    origin: Origin
+    has_nulls: bool = True
+    """False promises that no value in the body is null, which saves a walk over it."""
+
+
+class Resource(NamedTuple):
+    """An identified document, with its namespace and its defaults filled in."""
+
+    key: Key
+    version: str
+    body: Body
+    origin: Origin
+
+
+def format_path(path: FieldPath) -> str:
+    """Spell a path as Kubernetes does: `spec.pools[0].network`."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(steps).removeprefix(".")

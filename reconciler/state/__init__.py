@@ -1,0 +1,1 @@
+"""The state branch: reading it, committing to it."""

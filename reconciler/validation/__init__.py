@@ -1,0 +1,1 @@
+"""Decides what is wrong with resources, without touching a repository or a network."""
