@@ -1,0 +1,96 @@
+"""What the model of a kind is made of."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler
+from pydantic.alias_generators import to_camel
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema
+
+
+@dataclass(frozen=True, kw_only=True)
+class Api:
+    """How a kind is served: what a CRD says beside its schema."""
+
+    group: str
+    version: str
+    plural: str
+    namespaced: bool
+    short_names: tuple[str, ...] = ()
+    kind: str = ""
+    """Needed only when the class has another name, as a second version of a kind does."""
+    status_subresource: bool = True
+    """A `status` field, if the model has one, is ignored in what people write."""
+
+
+class Reference:
+    """Marks a field that names another resource: `Annotated[str, Reference("NetworkClass")]`.
+
+    The field holds a name, or an object with `name` and perhaps `namespace`. If several kinds are
+    listed, the object's `kind` chooses. For a list of references, annotate the item.
+    """
+
+    KEYWORD = "x-reference"
+
+    def __init__(self, *kinds: str, group: str | None = None, optional: bool = False) -> None:
+        """The group is the referrer's unless given. An optional reference need not resolve."""
+        self.target = {"group": group, "kinds": list(kinds), "optional": optional}
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        return {**handler(schema), self.KEYWORD: self.target}
+
+
+class Model(BaseModel):
+    """An object with a fixed set of fields, spelt in camelCase in YAML."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        defer_build=True,
+        extra="forbid",
+        frozen=True,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        validate_by_name=True,
+    )
+
+
+class OpenModel(Model):
+    """An object that keeps the fields it does not know."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class Metadata(OpenModel):
+    """The metadata that drivers read. Its rules are the same for every kind, so are not here."""
+
+    name: str
+    namespace: str = ""
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+
+
+class Manifest(Model):
+    """The root of a kind that needs no metadata, because there is only one of it."""
+
+    api: ClassVar[Api]
+
+    api_version: str
+    """The API group and its version."""
+    kind: str
+    """The type of the resource."""
+
+
+class NamedManifest(Manifest):
+    """The root of a kind whose resources are told apart by name."""
+
+    metadata: Metadata
+
+
+class Status(OpenModel):
+    """What a controller observed. Open, so that an export from a live cluster reads as it is."""
+
+    conditions: list[dict[str, Any]] | None = None
+    """The aspects of health, each with a type, a status and a reason."""
