@@ -1,0 +1,127 @@
+"""Explains why a document could not be read."""
+
+import re
+from json import JSONDecodeError
+
+from yaml.error import MarkedYAMLError
+from yaml.reader import ReaderError
+
+from reconciler.core.finding import Finding
+from reconciler.core.resource import Origin
+from reconciler.manifests.lines import Lines
+from reconciler.manifests.outline import Outline
+from reconciler.manifests.problem import UnreadableError
+from reconciler.manifests.secrecy import may_hold_secret
+
+_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?= |$)", re.MULTILINE)
+_LINE_HINTS = (
+    (r"^ *\t", "Indent with spaces: YAML does not allow tabs."),
+    (
+        r"\{[{%]",
+        "This looks like a template. Render it first, put the value in quotes, "
+        "or exclude the file in reconciler.yaml.",
+    ),
+    (r"^ *\u00a0", "Replace the no-break spaces with ordinary ones."),
+)
+_YAML_HINTS = {
+    "mapping values are not": "Check the indentation, and put a value that holds ': ' in quotes.",
+    "expected ':'": "Write key: value, with a space after the colon.",
+    "quoted scalar": "Close the quotes. Inside double quotes, write a backslash as \\\\.",
+    "flow": "Separate the items with commas, and close the bracket.",
+    "cannot start any token": "Put the value in quotes.",
+    "document start": "Start each document with --- on a line of its own.",
+    "": "Line it up with its neighbours, and put a value with special characters in quotes.",
+}
+_JSON_HINT = "JSON needs double quotes, and allows no comments and no comma after the last item."
+
+
+class Diagnosis:
+    """Words the findings of one file."""
+
+    def __init__(self, file: str, text: str) -> None:
+        self._file = file
+        self._lines = Lines(text)
+        self._show = not may_hold_secret(text)
+
+    def failure(self, error: Exception, number: int, offset: int, source: str) -> Finding:
+        problem = _explain(error, source)
+        start, end = problem.span or (0, 0)
+        message = problem.message
+        if problem.value and self._show:
+            message += f": {_shorten(problem.value)}"
+        place = self._lines.place(offset + start, offset + end, show=self._show)
+        origin = Origin(self._file, number)
+        return Finding(problem.rule, message, origin, hint=problem.hint, place=place)
+
+    def duplicates(self, number: int, offset: int, source: str) -> list[Finding]:
+        findings = []
+        origin = Origin(self._file, number)
+        for name, first, again in Outline(self._file, source, offset).duplicates:
+            first_line = self._lines.place(first.start, first.end, show=False).line
+            place = self._lines.place(again.start, again.end, show=self._show)
+            message = (
+                f'duplicate key "{_shorten(name)}" on line {place.line}, '
+                f"first written on line {first_line}"
+            )
+            hint = _duplicate_hint(name)
+            findings.append(Finding("yaml/duplicate-key", message, origin, hint=hint, place=place))
+        return findings
+
+
+def _duplicate_hint(name: str) -> str:
+    if name == "<<":
+        return "Merge several mappings with <<: [*first, *second]."
+    if name in ("apiVersion", "kind", "metadata", "spec"):
+        return "Keep one of them, or put a --- line between two resources."
+    return "Keep one of them."
+
+
+def _explain(error: Exception, source: str) -> UnreadableError:
+    if conflict := _CONFLICT.search(source):
+        hint = "Finish the merge: keep one side, and delete the marker lines."
+        return UnreadableError("syntax", "a Git conflict is unresolved", hint).at(*conflict.span())
+    problem = _translate(error, source)
+    if problem.rule in ("yaml/syntax", "yaml/key") and problem.span:
+        start = problem.span[0]
+        line = source[source.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+        hints = (hint for pattern, hint in _LINE_HINTS if re.search(pattern, line))
+        if not isinstance(error, JSONDecodeError):
+            problem.hint = next(hints, problem.hint)
+    return problem
+
+
+def _translate(error: Exception, source: str) -> UnreadableError:
+    match error:
+        case UnicodeEncodeError(start=start):
+            byte = f"byte 0x{ord(source[start]) & 0xFF:02X}"
+            hint = "Save the file as UTF-8. It may be in Latin-1 or a Windows code page."
+            problem = UnreadableError("encoding", "the text is not UTF-8", hint, byte)
+        case ReaderError():
+            start = len(source.encode()[: error.position].decode(errors="ignore"))
+            code = f"U+{error.character:04X}"
+            hint = "Remove it, and save the file as UTF-8."
+            problem = UnreadableError("encoding", "a control character is not allowed", hint, code)
+        case JSONDecodeError(pos=start, msg=reason):
+            reason = re.sub(r"( starting)? at$", "", reason[0].lower() + reason[1:])
+            problem = UnreadableError("syntax", f"invalid JSON: {reason}", _JSON_HINT)
+        case MarkedYAMLError():
+            start = _culprit(error, source)
+            message = " ".join(filter(None, ("invalid YAML:", error.problem, error.context)))
+            hint = next(hint for clue, hint in _YAML_HINTS.items() if clue in message)
+            problem = UnreadableError("syntax", message, hint)
+        case _:
+            assert isinstance(error, UnreadableError)
+            return error
+    return problem.at(start, start)
+
+
+def _culprit(error: MarkedYAMLError, source: str) -> int:
+    """What was left open is noticed only later, so point at where it began."""
+    noticed = error.problem_mark.index if error.problem_mark else 0
+    left_open = noticed >= len(source) or "simple key" in (error.context or "")
+    start = error.context_mark.index if left_open and error.context_mark else noticed
+    return min(start, len(source.rstrip()))
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= 80 else f"{text[:77]}..."

@@ -1,0 +1,124 @@
+"""Gives findings their lines and columns, by reading again only the documents they are in."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from yaml import YAMLError
+
+from reconciler.core.finding import Finding, Place
+from reconciler.core.resource import FieldPath, Origin
+from reconciler.manifests.lines import Lines
+from reconciler.manifests.outline import Field, Node, Outline
+from reconciler.manifests.problem import UnreadableError
+from reconciler.manifests.secrecy import may_hold_secret, names_credential
+from reconciler.manifests.text import decode, documents
+
+_LAST_RESORT = Place(1, 1)
+
+
+class _Target(NamedTuple):
+    origin: Origin
+    path: FieldPath = ()
+    at_key: bool = False
+
+
+def locate(findings: Iterable[Finding], read: Callable[[str], bytes]) -> list[Finding]:
+    """Return the findings in reading order, each with a place. No file is read twice."""
+    findings = list(findings)
+    wanted: dict[str, dict[int, set[_Target]]] = defaultdict(lambda: defaultdict(set))
+    for finding in findings:
+        for target in _targets(finding):
+            wanted[target.origin.file][target.origin.document].add(target)
+    places: dict[_Target, Place] = {}
+    for file, targets in wanted.items():
+        with suppress(OSError, UnicodeDecodeError):
+            places.update(_places_in_file(file, decode(read(file)), targets))
+    return sorted((_placed(finding, places) for finding in findings), key=_reading_order)
+
+
+def _targets(finding: Finding) -> Iterator[_Target]:
+    if finding.place is None:
+        yield _Target(finding.origin, finding.path, finding.at_key)
+    if finding.related:
+        yield _Target(finding.related)
+
+
+def _placed(finding: Finding, places: dict[_Target, Place]) -> Finding:
+    target = _Target(finding.origin, finding.path, finding.at_key)
+    place = finding.place or places.get(target, _LAST_RESORT)
+    if not finding.related:
+        return finding._replace(place=place)
+    other = places.get(_Target(finding.related), _LAST_RESORT)
+    message = f"{finding.message} (see {finding.related.file}:{other.line}:{other.column})"
+    return finding._replace(place=place, message=message, related=None)
+
+
+def _reading_order(finding: Finding) -> tuple[str, int, int, str]:
+    place = finding.place or _LAST_RESORT
+    return finding.origin.file, place.line, place.column, finding.rule
+
+
+def _places_in_file(
+    file: str, text: str, targets: dict[int, set[_Target]]
+) -> Iterator[tuple[_Target, Place]]:
+    lines = Lines(text)
+    for number, (offset, source) in enumerate(documents(file, text)):
+        if number not in targets:
+            continue
+        try:
+            root = Outline(file, source, offset).root
+        except (UnreadableError, YAMLError, ValueError):
+            continue  # The file has changed since it was judged.
+        hidden = _secret_lines(root, lines) if may_hold_secret(source) else set()
+        for target in targets[number]:
+            node = _find(root, target)
+            place = lines.place(node.start, node.end, show=True)
+            if place.line in hidden or names_credential(place.text):
+                place = place._replace(text="")
+            yield target, place
+
+
+def _find(root: Node, target: _Target) -> Node:
+    """Return the value if it is a scalar that was written, and otherwise the nearest key."""
+    field = Field(None, root)
+    at_key = target.at_key
+    for step in (*target.origin.path, *target.path):
+        if step not in field.value.children:
+            at_key = True
+            break
+        field = field.value.children[step]
+    key, value = field
+    is_written_scalar = value.scalar is not None and value.end > value.start
+    if key and (at_key or not is_written_scalar):
+        return key
+    first = next(iter(value.children.values()), None)
+    return first.key if first and first.key else value
+
+
+def _secret_lines(root: Node, lines: Lines) -> set[int]:
+    """Return the lines of every Secret and credential, wherever an alias takes them from."""
+    hidden: set[int] = set()
+    seen: set[tuple[int, bool]] = set()
+    pending = [(root, False)]
+    while pending:
+        node, secret = pending.pop()
+        if (id(node), secret) in seen:
+            continue
+        seen.add((id(node), secret))
+        secret = secret or _is_secret(node)
+        if secret:
+            hidden.update(lines.numbers(node.start, node.end))
+        for name, (key, value) in node.children.items():
+            pending.append((value, secret or names_credential(str(name))))
+            if key and secret:
+                pending.append((key, True))
+    return hidden
+
+
+def _is_secret(node: Node) -> bool:
+    kind = node.children.get("kind")
+    scalar = kind.value.scalar if kind else None
+    named = scalar is not None and scalar.value.lower() in ("secret", "secrets", "secretlist")
+    return named or "stringData" in node.children
