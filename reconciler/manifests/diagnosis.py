@@ -8,20 +8,34 @@ from yaml.reader import ReaderError
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Origin
+from reconciler.manifests.limits import too_deep
 from reconciler.manifests.lines import Lines
 from reconciler.manifests.outline import Outline
 from reconciler.manifests.problem import UnreadableError
 from reconciler.manifests.secrecy import may_hold_secret
 
-_CONFLICT = re.compile(r"^(?:<{7}|>{7})(?= |$)", re.MULTILINE)
-_LINE_HINTS = (
-    (r"^ *\t", "Indent with spaces: YAML does not allow tabs."),
+# A pattern, a message and a hint for each mistake that the parser may notice lines later.
+_MISTAKES_ANYWHERE = (
+    (
+        r"^(?:<{7}|>{7})(?= |$)",
+        "a Git conflict is unresolved",
+        "Finish the merge: keep one side, and delete the marker lines.",
+    ),
+    (r"^```", "a Markdown code fence was left in the file", "Delete the ``` lines."),
+    (
+        r"^[ -]*+(?:[\w./-]++:)?\u00a0",
+        "a no-break space stands for a space",
+        "Replace it with an ordinary space. They often come with text copied from a web page.",
+    ),
+)
+# These are harmless inside text, so they count only on the line where the parser stopped.
+_MISTAKES_ON_THE_LINE = (
+    (r"^ *\t", "the line is indented with a tab", "Indent with spaces: YAML does not allow tabs."),
     (
         r"\{[{%]",
-        "This looks like a template. Render it first, put the value in quotes, "
-        "or exclude the file in reconciler.yaml.",
+        "a template placeholder is not YAML",
+        "Render the template, put the {{ }} in quotes, or exclude the file in reconciler.yaml.",
     ),
-    (r"^ *\u00a0", "Replace the no-break spaces with ordinary ones."),
 )
 _YAML_HINTS = {
     "mapping values are not": "Check the indentation, and put a value that holds ': ' in quotes.",
@@ -57,36 +71,37 @@ class Diagnosis:
         findings = []
         origin = Origin(self._file, number)
         for name, first, again in Outline(self._file, source, offset).duplicates:
-            first_line = self._lines.place(first.start, first.end, show=False).line
+            earlier = self._lines.place(first.start, first.end, show=False)
             place = self._lines.place(again.start, again.end, show=self._show)
             message = (
                 f'duplicate key "{_shorten(name)}" on line {place.line}, '
-                f"first written on line {first_line}"
+                f"first written on line {earlier.line}"
             )
+            if earlier.line == place.line:
+                message += f", column {earlier.column}"
             hint = _duplicate_hint(name)
             findings.append(Finding("yaml/duplicate-key", message, origin, hint=hint, place=place))
         return findings
 
 
 def _duplicate_hint(name: str) -> str:
-    if name == "<<":
-        return "Merge several mappings with <<: [*first, *second]."
     if name in ("apiVersion", "kind", "metadata", "spec"):
         return "Keep one of them, or put a --- line between two resources."
     return "Keep one of them."
 
 
 def _explain(error: Exception, source: str) -> UnreadableError:
-    if conflict := _CONFLICT.search(source):
-        hint = "Finish the merge: keep one side, and delete the marker lines."
-        return UnreadableError("syntax", "a Git conflict is unresolved", hint).at(*conflict.span())
+    """Name what the author did, where that is clearer than what the parser expected."""
     problem = _translate(error, source)
-    if problem.rule in ("yaml/syntax", "yaml/key") and problem.span:
-        start = problem.span[0]
-        line = source[source.rfind("\n", 0, start) + 1 :].partition("\n")[0]
-        hints = (hint for pattern, hint in _LINE_HINTS if re.search(pattern, line))
-        if not isinstance(error, JSONDecodeError):
-            problem.hint = next(hints, problem.hint)
+    if problem.rule not in ("yaml/syntax", "yaml/key") or not problem.span:
+        return problem
+    for pattern, message, hint in _MISTAKES_ANYWHERE:
+        if mistake := re.search(pattern, source, re.MULTILINE):
+            return UnreadableError("syntax", message, hint).at(*mistake.span())
+    line = source[source.rfind("\n", 0, problem.span[0]) + 1 :].partition("\n")[0]
+    for pattern, message, hint in _MISTAKES_ON_THE_LINE:
+        if re.search(pattern, line) and not isinstance(error, JSONDecodeError):
+            return UnreadableError("syntax", message, hint).at(*problem.span)
     return problem
 
 
@@ -104,14 +119,19 @@ def _translate(error: Exception, source: str) -> UnreadableError:
         case JSONDecodeError(pos=start, msg=reason):
             reason = re.sub(r"( starting)? at$", "", reason[0].lower() + reason[1:])
             problem = UnreadableError("syntax", f"invalid JSON: {reason}", _JSON_HINT)
+        case MarkedYAMLError(problem="exceeded maximum nesting depth"):
+            # libyaml looks ahead, so its own, higher, limit can be met before ours.
+            start, problem = _culprit(error, source), too_deep()
         case MarkedYAMLError():
             start = _culprit(error, source)
             message = " ".join(filter(None, ("invalid YAML:", error.problem, error.context)))
             hint = next(hint for clue, hint in _YAML_HINTS.items() if clue in message)
             problem = UnreadableError("syntax", message, hint)
-        case _:
-            assert isinstance(error, UnreadableError)
+        case UnreadableError():
             return error
+        case _:  # PyYAML decodes a tag's %-escapes itself, and does not say where it failed.
+            start = 0
+            problem = UnreadableError("encoding", "a tag is not UTF-8", "Remove the tag.")
     return problem.at(start, start)
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from yaml import events
 
 from reconciler.manifests.limits import too_deep
-from reconciler.manifests.scalars import TAG_PREFIX
+from reconciler.manifests.scalars import TAG_PREFIX, without_surrogates
 
 _SYNTAX = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len)
 """Checks the syntax alone: it keeps no values, and converts no digits."""
@@ -68,7 +68,4 @@ def _event(token: str, start: Any, end: Any) -> events.Event:
 
 
 def _string(token: str) -> str:
-    """Half a surrogate pair becomes U+FFFD, as it does in Go."""
-    if "\\" not in token:
-        return token[1:-1]
-    return re.sub("[\ud800-\udfff]", "\ufffd", json.loads(token))
+    return without_surrogates(json.loads(token)) if "\\" in token else token[1:-1]

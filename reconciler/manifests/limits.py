@@ -35,12 +35,14 @@ class AliasBudget:
         """Pay for one more copy of a value, placed inside `depth` collections."""
         if isinstance(value, str):
             self._charge(0, len(value))
-        elif isinstance(value, (dict, list)):
+        elif isinstance(value, dict):
+            self._charge(0, sum(map(len, value)))
+            self.spend(list(value.values()), depth)
+        elif isinstance(value, list):
             if depth >= MAX_DEPTH:
                 raise too_deep()
-            is_mapping = isinstance(value, dict)
-            self._charge(len(value), sum(map(len, value)) if is_mapping else 0)
-            for child in value.values() if isinstance(value, dict) else value:
+            self._charge(len(value), 0)
+            for child in value:
                 self.spend(child, depth + 1)
 
     def _charge(self, nodes: int, text: int) -> None:

@@ -22,6 +22,12 @@ class _Target(NamedTuple):
     origin: Origin
     path: FieldPath = ()
     at_key: bool = False
+    malformed: bool = False
+    """The file's structure cannot be trusted to tell secrets from other lines."""
+
+    @classmethod
+    def of(cls, finding: Finding) -> "_Target":
+        return cls(finding.origin, finding.path, finding.at_key, finding.stage == "yaml")
 
 
 def locate(findings: Iterable[Finding], read: Callable[[str], bytes]) -> list[Finding]:
@@ -40,14 +46,13 @@ def locate(findings: Iterable[Finding], read: Callable[[str], bytes]) -> list[Fi
 
 def _targets(finding: Finding) -> Iterator[_Target]:
     if finding.place is None:
-        yield _Target(finding.origin, finding.path, finding.at_key)
+        yield _Target.of(finding)
     if finding.related:
         yield _Target(finding.related)
 
 
 def _placed(finding: Finding, places: dict[_Target, Place]) -> Finding:
-    target = _Target(finding.origin, finding.path, finding.at_key)
-    place = finding.place or places.get(target, _LAST_RESORT)
+    place = finding.place or places.get(_Target.of(finding), _LAST_RESORT)
     if not finding.related:
         return finding._replace(place=place)
     other = places.get(_Target(finding.related), _LAST_RESORT)
@@ -64,6 +69,7 @@ def _places_in_file(
     file: str, text: str, targets: dict[int, set[_Target]]
 ) -> Iterator[tuple[_Target, Place]]:
     lines = Lines(text)
+    has_secrets = may_hold_secret(text)
     for number, (offset, source) in enumerate(documents(file, text)):
         if number not in targets:
             continue
@@ -71,10 +77,10 @@ def _places_in_file(
             root = Outline(file, source, offset).root
         except (UnreadableError, YAMLError, ValueError):
             continue  # The file has changed since it was judged.
-        hidden = _secret_lines(root, lines) if may_hold_secret(source) else set()
+        hidden = _secret_lines(root, lines) if has_secrets else set()
         for target in targets[number]:
             node = _find(root, target)
-            place = lines.place(node.start, node.end, show=True)
+            place = lines.place(node.start, node.end, show=not (has_secrets and target.malformed))
             if place.line in hidden or names_credential(place.text):
                 place = place._replace(text="")
             yield target, place

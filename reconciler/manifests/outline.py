@@ -69,19 +69,18 @@ class Outline:
 
     def _fields(self, depth: int) -> dict[str | int, Field]:
         fields: dict[str | int, Field] = {}
-        first_keys: dict[tuple[str, bool], Node] = {}
+        merged: dict[str | int, Field] = {}
         while type(event := self._next_event()) is not MappingEndEvent:
             key = self._node(event, depth)
             value = self._node(self._next_event(), depth)
-            name, merges = _name(key), is_merge_key(event)
-            if (name, merges) in first_keys:
-                self.duplicates.append(Duplicate(name, first_keys[name, merges], key))
-            elif merges:
-                fields |= _merged(value) | fields
-            else:
+            if is_merge_key(event):
+                merged |= _merged(value)
+            elif (name := _name(key)) not in fields:
                 fields[name] = Field(key, value)
-            first_keys.setdefault((name, merges), key)
-        return fields
+            elif first := fields[name].key:
+                self.duplicates.append(Duplicate(name, first, key))
+        # Written fields come first, and win.
+        return fields | merged | fields if merged else fields
 
 
 def _name(key: Node) -> str:

@@ -5,7 +5,7 @@ import math
 import re
 import struct
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from reconciler.manifests.problem import UnreadableError
 
@@ -61,7 +61,12 @@ def read_key(text: str, plain: bool = True, tag: str | None = None) -> str:
     return value if isinstance(value, str) else str(value).lower()
 
 
-class Memo(dict[str, T], Generic[T]):
+def without_surrogates(text: str) -> str:
+    """Each stray byte or half of a surrogate pair becomes U+FFFD, as it does in Go."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+class Memo(dict[str, T]):
     """Remembers short readings. A hit calls no Python code, and equal strings share memory."""
 
     def __init__(self, read: Callable[[str], T]) -> None:
@@ -96,7 +101,7 @@ def _resolve_tagged(text: str, tag: str) -> Scalar:
         return text
     value = _resolve(text, plain=True, tag=None)
     if type(value) not in _TAGGED_TYPES[tag]:
-        hint = "Mend the value, or put it in quotes with no tag."
+        hint = "Mend the value. If it is meant as text, put it in quotes, with no !! tag before it."
         raise UnreadableError("value", f"the value is not a valid {tag}", hint, text)
     return float(value) if tag == "float" and isinstance(value, int) else value
 
@@ -107,7 +112,7 @@ def _binary(text: str) -> str:
     except ValueError:
         hint = "Encode it as base64, or remove the tag."
         raise UnreadableError("value", "the !!binary value is not base64", hint) from None
-    return data.decode(errors="replace")
+    return without_surrogates(data.decode(errors="surrogateescape"))
 
 
 def _number(text: str) -> int | float | None:
@@ -117,6 +122,8 @@ def _number(text: str) -> int | float | None:
     if text[0] == "." and not _FRACTION.fullmatch(text):
         return None
     digits = text.replace("_", "")
+    if digits.startswith(("0b-", "0b+")):  # go-yaml also takes the sign after this prefix.
+        digits = f"{digits[2]}0b{digits[3:]}"
     if match := _INTEGER.fullmatch(digits):
         sign, group = match[1], match.lastindex or 0
         integer = int(sign + match[group], _BASES[group])

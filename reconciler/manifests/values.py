@@ -10,6 +10,7 @@ from typing import Any
 from yaml._yaml import CParser
 from yaml.events import (
     AliasEvent,
+    DocumentStartEvent,
     MappingEndEvent,
     MappingStartEvent,
     ScalarEvent,
@@ -40,7 +41,8 @@ def open_document(file: str, source: str) -> Callable[[], Event]:
     else:
         next_event = CParser(source).get_event
     next_event()  # The start of the stream.
-    next_event()  # The start of the document.
+    if type(next_event()) is not DocumentStartEvent:  # Only blanks that `documents` does not know.
+        return open_document(file, "---")
     return next_event
 
 
@@ -97,7 +99,7 @@ class Builder:
         """Scalars with no tag or anchor are most of any file, so they are read in line."""
         next_event = self._next_event
         mapping: dict[str, object] = {}
-        merged: dict[str, object] | None = None
+        merged: dict[str, object] = {}
         value: object
         try:
             while (kind := type(event := next_event())) is not MappingEndEvent:
@@ -105,8 +107,7 @@ class Builder:
                 if bare and (text := event.value) != "<<":
                     key = text if event.style else _PLAIN_KEYS[text]
                 elif is_merge_key(event):
-                    self.has_duplicates |= merged is not None
-                    merged = _merge(self._value(next_event(), depth))
+                    merged |= _merge(self._value(next_event(), depth))
                     continue
                 else:
                     key = self._key(event, depth)
