@@ -1,0 +1,97 @@
+"""Works out which part of an object broke a rule.
+
+CEL only answers false. To learn which elements of a list are at fault, the rule is asked again
+about copies of the object in which that list has no element, and then each element alone.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, cast
+
+from reconciler.core.resource import Body, FieldPath
+from reconciler.validation.cel.fields import Field
+
+
+class Culprit(NamedTuple):
+    path: FieldPath
+    values: dict[FieldPath, object]
+    """What the rule read there, by the paths in the whole object."""
+    body: Body
+    """The object, less the list elements that have no part in this failure."""
+
+
+def culprits(body: Body, fields: Sequence[Field], fails: Callable[[Body], bool]) -> list[Culprit]:
+    """Return one culprit for each failing element, or else one for the whole object."""
+    return list(_Suspect(body, fields).culprits(fails))
+
+
+class _Suspect(NamedTuple):
+    body: Body
+    fields: Sequence[Field]
+    kept: tuple[FieldPath, ...] = ()
+    """For each list that was cut down, outermost first, a path that ends in the index kept."""
+
+    def culprits(self, fails: Callable[[Body], bool]) -> Iterator[Culprit]:
+        for path in self._lists():
+            items = _value_at(self.body, path)
+            if not isinstance(items, list) or fails(_replaced(self.body, path, [])):
+                continue
+            alone = (self._keeping(path, index, item) for index, item in enumerate(items))
+            guilty = [suspect for suspect in alone if fails(suspect.body)]
+            if guilty:
+                for suspect in guilty:
+                    yield from suspect.culprits(fails)
+                return
+        yield self._culprit()
+
+    def _lists(self) -> list[FieldPath]:
+        """The lists that the rule loops over, the last first."""
+        looped = (_up_to_loop(field) for field in reversed(self.fields) if ... in field)
+        return list(dict.fromkeys(looped))
+
+    def _keeping(self, path: FieldPath, index: int, item: object) -> "_Suspect":
+        each = (*path, ...)
+        fields = [
+            (*path, 0, *field[len(each) :]) if field[: len(each)] == each else field
+            for field in self.fields
+        ]
+        return _Suspect(_replaced(self.body, path, [item]), fields, (*self.kept, (*path, index)))
+
+    def _culprit(self) -> Culprit:
+        """Guards come first in a rule, so its subject is the last field read that is there."""
+        read = {
+            self._in_whole_object(path): _value_at(self.body, path)
+            for path in map(_up_to_loop, self.fields)
+        }
+        values = {path: value for path, value in read.items() if value is not None}
+        element = self._in_whole_object((*self.kept[-1][:-1], 0)) if self.kept else ()
+        inside = [path for path in read if path[: len(element)] == element]
+        present = [path for path in inside if path in values]
+        return Culprit((present or inside or [element])[-1], values, self.body)
+
+    def _in_whole_object(self, path: FieldPath) -> FieldPath:
+        steps = list(path)
+        for *parent, index in self.kept:
+            if path[: len(parent) + 1] == (*parent, 0):
+                steps[len(parent)] = index
+        return tuple(steps)
+
+
+def _up_to_loop(field: Field) -> FieldPath:
+    return cast(FieldPath, field[: field.index(...)] if ... in field else field)
+
+
+def _value_at(value: Any, path: FieldPath) -> Any:
+    try:
+        for step in path:
+            value = value[step]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def _replaced(value: Any, path: FieldPath, new: object) -> Any:
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = _replaced(value[path[0]], path[1:], new)
+    return copy
