@@ -1,0 +1,150 @@
+"""Checks that every field which names another resource names one that exists."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Mapping
+from functools import cached_property
+from typing import Any
+
+from reconciler.core.finding import Finding
+from reconciler.core.resource import FieldPath, Key, Resource, format_path
+from reconciler.core.suggest import closest
+from reconciler.validation.catalog import Catalog
+from reconciler.validation.schema.kind import Reference
+from reconciler.validation.schema.wording import clip
+
+_COMPARISONS = 5_000
+"""How many names one run may compare in search of misspellings, which keeps it linear."""
+_NEIGHBOURS = 250
+"""How many of those one missing name may use."""
+
+
+def check_references(
+    resources: Mapping[Key, Resource],
+    broken: Container[Key],
+    catalog: Catalog,
+    excused: Callable[[str], bool],
+) -> list[Finding]:
+    """Broken resources count as targets, but are not checked: their fields may hold anything."""
+    references = _required_references(catalog)
+    advice = _Advice(resources, catalog)
+    findings = []
+    for key, resource in resources.items():
+        fields = references.get((key.group, key.kind, resource.version))
+        if not fields or key in broken:
+            continue
+        for reference, scopes in fields:
+            for path, value in _values_at(resource.body, reference.path):
+                named = _target(value, reference, scopes, key.namespace)
+                if named is None or named in resources or excused(named[-1]):
+                    continue
+                target = Key(*named)
+                message = f"{format_path(path)} names {clip(str(target))}, which does not exist"
+                at_name = path if isinstance(value, str) else (*path, "name")
+                hint = advice.hint(target, reference, key.namespace or "default")
+                findings.append(Finding.on(resource, "reference/not-found", at_name, message, hint))
+    return findings
+
+
+_Scopes = dict[str, bool]
+"""Whether each kind that a field may name is namespaced."""
+
+
+def _required_references(
+    catalog: Catalog,
+) -> dict[tuple[str, str, str], list[tuple[Reference, _Scopes]]]:
+    return {
+        (kind.group, kind.name, version.name): [
+            (field, {target: catalog.is_namespaced(field.group, target) for target in field.kinds})
+            for field in version.references
+            if not field.optional
+        ]
+        for kind in catalog
+        for version in kind.versions.values()
+    }
+
+
+def _values_at(value: Any, path: FieldPath, start: int = 0) -> list[tuple[FieldPath, Any]]:
+    """Find what a path leads to, with each `*` replaced by the index of an item."""
+    for step in path[start:]:
+        start += 1
+        if step == "*":
+            paths = ((*path[: start - 1], index, *path[start:]) for index in range(len(value)))
+            return [
+                found
+                for item, item_path in zip(value, paths, strict=True)
+                for found in _values_at(item, item_path, start)
+            ]
+        value = value.get(step)
+        if value is None:
+            return []
+    return [(path, value)]
+
+
+def _target(
+    value: Any, reference: Reference, scopes: _Scopes, namespace: str
+) -> tuple[str, str, str, str] | None:
+    """Return a plain tuple, which finds a Key in a mapping and is much quicker to make."""
+    kind = reference.kinds[0]
+    if isinstance(value, str):
+        name = value
+    else:
+        name = value.get("name")
+        namespace = value.get("namespace") or namespace
+        if len(scopes) > 1:
+            kind = value.get("kind", kind)
+    if name is None or kind not in scopes:
+        return None
+    return reference.group, kind, (namespace or "default") if scopes[kind] else "", name
+
+
+class _Advice:
+    """Guesses what a dangling reference was meant to name. Indexes are built at the first one."""
+
+    def __init__(self, keys: Collection[Key], catalog: Catalog) -> None:
+        self._keys = keys
+        self._catalog = catalog
+        self._comparisons_left = _COMPARISONS
+        self._near_names: dict[Key, str | None] = {}
+
+    def hint(self, target: Key, reference: Reference, namespace: str) -> str:
+        for kind in reference.kinds:
+            scope = namespace if self._catalog.is_namespaced(target.group, kind) else ""
+            if kind != target.kind and (target.group, kind, scope, target.name) in self._keys:
+                return f"There is a {kind} of that name. Did you mean kind: {kind}?"
+        if elsewhere := self._namespaces.get((target.group, target.kind, target.name)):
+            return (
+                f"There is one in the namespace {elsewhere}, "
+                f"but this field looks in {target.namespace}."
+            )
+        if near := self._near_name(target):
+            return f"Did you mean {near}?"
+        return f"Add that {target.kind}, or name one that exists."
+
+    def _near_name(self, target: Key) -> str | None:
+        if target not in self._near_names and self._comparisons_left > 0:
+            names = self._names.get(target[:3], [])
+            place = bisect(names, target.name)
+            neighbours = names[max(0, place - _NEIGHBOURS // 2) : place + _NEIGHBOURS // 2]
+            self._comparisons_left -= len(neighbours) + 1
+            self._near_names[target] = closest(clip(target.name), neighbours)
+        return self._near_names.get(target)
+
+    @cached_property
+    def _targets(self) -> list[Key]:
+        """Sorted, so that the order of files never changes a hint."""
+        versions = (version for kind in self._catalog for version in kind.versions.values())
+        fields = (field for version in versions for field in version.references)
+        kinds = {kind for field in fields if not field.optional for kind in field.kinds}
+        return sorted(key for key in self._keys if key.kind in kinds)
+
+    @cached_property
+    def _namespaces(self) -> dict[tuple[str, str, str], str]:
+        return {(key.group, key.kind, key.name): key.namespace for key in self._targets}
+
+    @cached_property
+    def _names(self) -> dict[tuple[str, ...], list[str]]:
+        names: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        for key in self._targets:
+            names[key[:3]].append(key.name)
+        return names

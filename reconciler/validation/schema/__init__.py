@@ -1,0 +1,1 @@
+"""The schema stage: what the API server would refuse, decided offline."""

@@ -1,0 +1,67 @@
+"""The rules of Kubernetes that JSON Schema has no keyword for."""
+
+import json
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+_Test = Callable[[Any, Any], bool]
+
+
+@lru_cache(maxsize=4096)
+def matches(pattern: str, text: str) -> bool:
+    """Search as Go does. The engine's own dialect differs, as on `[[:alnum:]]` and `\\d`."""
+    return _compile(pattern).search(text.encode()) is not None
+
+
+@cache
+def _compile(pattern: str) -> Any:
+    import re2
+
+    return re2.compile(pattern.encode())
+
+
+def item_identity(keys: list[str], item: Any) -> str:
+    """What no two items of a list may share: the key fields, or with no keys the whole item."""
+    if keys and isinstance(item, dict):
+        item = [item.get(key) for key in keys]
+    return repr(item) if isinstance(item, str | int) else json.dumps(item, sort_keys=True)
+
+
+def _is_unique(keys: list[str], items: list[Any]) -> bool:
+    return len(items) < 2 or len({item_identity(keys, item) for item in items}) == len(items)
+
+
+def _fits(limit: int, mapping: dict[str, Any]) -> bool:
+    return sum(len(f"{key}{value}".encode()) for key, value in mapping.items()) <= limit
+
+
+def _has_at_most_one(rivals: list[str], items: list[Any]) -> bool:
+    return sum(rival in items for rival in rivals) <= 1
+
+
+def _has_one_controller(_: bool, owners: list[Any]) -> bool:
+    return sum(isinstance(owner, dict) and owner.get("controller") is True for owner in owners) <= 1
+
+
+def _keyword(applies_to: type, test: _Test) -> type:
+    """Wrap a test of a setting and a value in the class that jsonschema-rs asks for."""
+
+    class Keyword:
+        def __init__(self, _parent: object, setting: object, _path: object) -> None:
+            self.setting = setting
+
+        def validate(self, value: object) -> None:
+            if isinstance(value, applies_to) and not test(self.setting, value):
+                raise ValueError
+
+    return Keyword
+
+
+KEYWORDS = {
+    "x-re2": _keyword(str, matches),
+    "x-unique-by": _keyword(list, _is_unique),
+    "x-max-bytes": _keyword(dict, _fits),
+    "x-at-most-one": _keyword(list, _has_at_most_one),
+    "x-one-controller": _keyword(list, _has_one_controller),
+}
