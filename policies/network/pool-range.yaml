@@ -11,8 +11,8 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [ipaddresspools, clusteripaddresspools]
   matchConditions:
-    - name: has-spec
-      expression: has(object.spec)
+    - name: has-spec-within-limit
+      expression: has(object.spec) && size(object.spec.pools) <= 4096
   variables:
     # The entries with a sound network. The policy pool-network reports the others.
     - name: entries

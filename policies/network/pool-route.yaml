@@ -11,8 +11,8 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [ipaddresspools, clusteripaddresspools]
   matchConditions:
-    - name: has-spec
-      expression: has(object.spec)
+    - name: has-spec-within-limit
+      expression: has(object.spec) && size(object.spec.pools) <= 4096
   validations:
     - expression: >-
         object.spec.pools.all(entry, entry.?routes.orValue([]).all(route, has(route.destination)))

@@ -116,7 +116,7 @@ def _readable(value: Any) -> Any:
 
 def _reason(status: str) -> str:
     if "Iteration budget exceeded" in status:
-        return "it needs more than the 10,000 iterations that one expression may take"
+        return "the lists are too long for the 10,000 iterations that one expression may take"
     return _STATUS_CODE.sub("", status)
 
 

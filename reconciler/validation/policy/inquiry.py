@@ -8,6 +8,7 @@ from functools import cached_property
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Body, FieldPath, format_path
+from reconciler.manifests.secrecy import names_credential
 from reconciler.validation.cel.engine import Activation, CelError, Environment
 from reconciler.validation.cel.fields import fields_read
 from reconciler.validation.cel.source import all_of
@@ -45,7 +46,8 @@ class Inquiry:
                 return []
         except CelError as error:
             [culprit] = self._culprits(source, lambda _: False)
-            hint = f"The rule says: {validation.message.strip().removesuffix('.')}."
+            guarded, _ = _message_and_hint(validation.message)
+            hint = f'Mend this field or the rule, which is the one that reports "{guarded}".'
             return [self._finding(culprit.path, self._unevaluated("a rule", error), hint)]
         guilty = self._culprits(source, lambda body: self._fails(source, body))
         return [self._finding(each.path, *self._words(validation, each)) for each in guilty]
@@ -99,8 +101,12 @@ def _message_and_hint(text: str) -> tuple[str, str]:
 
 
 def _quote(values: dict[FieldPath, object]) -> str:
-    plain = [item for item in values.items() if not isinstance(item[1], dict | list)]
-    return ", ".join(f"{_name(path)} is {_spell(value)}" for path, value in plain[-_VALUES_SHOWN:])
+    quoted = [
+        f"{_name(path)} is {_spell(value)}"
+        for path, value in values.items()
+        if not isinstance(value, dict | list) and not names_credential(format_path(path))
+    ]
+    return ", ".join(quoted[-_VALUES_SHOWN:])
 
 
 def _name(path: FieldPath) -> str:

@@ -96,6 +96,11 @@ def test_one_mistake_among_a_thousand_entries_is_the_only_finding():
     assert format_path(finding.path) == "spec.pools[700].ranges[1]"
 
 
+def test_pool_with_too_many_entries_gets_one_finding():
+    [finding] = check_pool(pools=[{"network": "10.0.0.0/24"}] * 20_000)
+    assert finding.message == "the pool has 20000 entries, and may have 4096"
+
+
 def test_an_entry_may_have_a_thousand_ranges():
     subnets = [f"10.{number // 250}.{number % 250}" for number in range(1000)]
     ranges = [f"{subnet}.10-{subnet}.20" for subnet in subnets]

@@ -156,3 +156,9 @@ def test_secret_is_never_shown(rule, kind, field):
     rule = {"expression": rule.replace("FIELD", field), "messageExpression": f"object.spec.{field}"}
     [finding] = check(policy(rule), resource)
     assert "hunter2" not in repr(finding)
+
+
+def test_value_of_a_credential_field_is_not_quoted():
+    rule = {"expression": "object.spec.user == object.spec.password", "message": "wrong"}
+    [finding] = check(policy(rule), network(user="ann", password="hunter2"))
+    assert finding.message == 'wrong (user is "ann")'
