@@ -1,4 +1,4 @@
-"""The nine kinds of network.deckhouse.io: interfaces, networks, pools, claims and leases."""
+"""The kinds of network.deckhouse.io: interfaces, networks, pools, claims and leases."""
 
 from functools import partial
 from typing import Annotated, Literal
@@ -146,6 +146,8 @@ class InterfaceSpec(Model):
 
 
 class InterfaceStatus(Status):
+    """What the node reports about the interface."""
+
     if_name: str | None = None
     """What the kernel calls the interface."""
     if_index: int | None = None
@@ -198,6 +200,8 @@ class UnderlaySpec(Model):
 
 
 class UnderlayStatus(Status):
+    """What the nodes report about the chosen cards."""
+
     sriov: OpenModel | None = None
     """How many cards support SR-IOV, and how many have it on."""
 
@@ -299,6 +303,8 @@ class ClusterNetworkSpec(Model):
 
 
 class NetworkStatus(Status):
+    """The VLAN that the network got, and how far the nodes are with it."""
+
     vlan_id: int | None = Field(None, alias="vlanID")
     """The tag that the network has."""
     bridge_name: str | None = None
@@ -420,6 +426,8 @@ class ClusterAddressSpec(ClaimSpec):
 
 
 class AddressStatus(Status):
+    """What the claim was given."""
+
     phase: str | None = None
     """Allocated, or Pending while the claim cannot be served."""
     address: str | None = None
@@ -477,6 +485,8 @@ class LeaseSpec(Model):
 
 
 class LeaseStatus(Status):
+    """Whether the lease has lost its claim."""
+
     orphaning_timestamp: str | None = None
     """When the claim went."""
 

@@ -13,9 +13,9 @@ from reconciler.validation.catalog import Catalog
 from reconciler.validation.schema.kind import Reference
 from reconciler.validation.schema.wording import clip
 
-_COMPARISONS = 5_000
+_COMPARISONS = 2_000
 """How many names one run may compare in search of misspellings, which keeps it linear."""
-_NEIGHBOURS = 250
+_NEIGHBOURS = 50
 """How many of those one missing name may use."""
 
 
@@ -132,7 +132,7 @@ class _Advice:
 
     @cached_property
     def _targets(self) -> list[Key]:
-        """Sorted, so that the order of files never changes a hint."""
+        """Sorted, so that names which start alike are neighbours."""
         versions = (version for kind in self._catalog for version in kind.versions.values())
         fields = (field for version in versions for field in version.references)
         kinds = {kind for field in fields if not field.optional for kind in field.kinds}

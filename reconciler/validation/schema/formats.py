@@ -23,7 +23,6 @@ def _whole(pattern: str) -> Callable[[str], bool]:
 
 _HEX = "[0-9a-fA-F]"
 _OCTET = "0*(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])"
-_LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _CHANNEL = r"\s*(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\s*"
 _is_dotted_quad = _whole(rf"{_OCTET}(\.{_OCTET}){{3}}")
 
@@ -134,10 +133,6 @@ def _uuid(version: str = _HEX, variant: str = _HEX) -> Callable[[str], bool]:
     )
 
 
-def _name(pattern: str, longest: int) -> Callable[[str], bool]:
-    return lambda text: len(text) <= longest and matches(f"^{pattern}$", text)
-
-
 _MAC = "|".join(
     f"{_HEX}{{{width}}}({separator}{_HEX}{{{width}}}){{{digits // width - 1}}}"
     for separator, width in ((":", 2), ("-", 2), (r"\.", 4))
@@ -161,8 +156,6 @@ FORMATS = {
     "isbn": Format(lambda text: _is_isbn10(text) or _is_isbn13(text), "an ISBN", "0306406152"),
     "isbn10": Format(_is_isbn10, "an ISBN-10", "0306406152"),
     "isbn13": Format(_is_isbn13, "an ISBN-13", "9780306406157"),
-    "k8slongname": Format(_name(rf"{_LABEL}(\.{_LABEL})*", 253), "a DNS name", "web.example"),
-    "k8sshortname": Format(_name(_LABEL, 63), "a DNS label", "web-1"),
     "mac": Format(_whole(_MAC), "a MAC address", "02:00:5e:10:00:0a"),
     "password": Format(lambda _: True, "a password", "any text"),
     "rgbcolor": Format(_whole(rf"rgb\({_CHANNEL}(,{_CHANNEL}){{2}}\)"), "a colour", "rgb(0,9,255)"),

@@ -49,9 +49,17 @@ _OWNER = _mapping(
     {
         "apiVersion": _text("([^/]*/)?[^/]+", "Write a version, or group/version."),
         **dict.fromkeys(["kind", "name", "uid"], _FILLED),
-        **{name: {"type": "boolean"} for name in ["controller", "blockOwnerDeletion"]},
+        **{name: {"type": ["boolean", "null"]} for name in ["controller", "blockOwnerDeletion"]},
     },
     required=["apiVersion", "kind", "name", "uid"],
+)
+_MANAGED = _mapping(
+    {
+        **dict.fromkeys(
+            ["manager", "operation", "apiVersion", "fieldsType", "subresource"], _STRING
+        ),
+        **{name: {} for name in ["time", "fieldsV1"]},
+    }
 )
 _FIELDS: dict[str, _Rule] = {
     "namespace": LABEL_NAME | {"pattern": f"^({_LABEL})?$"},
@@ -72,7 +80,7 @@ _FIELDS: dict[str, _Rule] = {
         "x-at-most-one": ["orphan", "foregroundDeletion"],
     },
     "ownerReferences": {"type": "array", "items": _OWNER, "x-one-controller": True},
-    "managedFields": {"type": "array", "items": {"type": "object"}},
+    "managedFields": {"type": "array", "items": _MANAGED},
     **dict.fromkeys(["uid", "resourceVersion", "selfLink"], _STRING),
     **dict.fromkeys(["creationTimestamp", "deletionTimestamp"], _TIME),
     **{name: {"type": "integer"} for name in ["generation", "deletionGracePeriodSeconds"]},

@@ -1,5 +1,6 @@
 """On an update, the API server lets a bad value pass if the update leaves it as it was."""
 
+from collections.abc import Container
 from typing import Any
 
 from reconciler.core.finding import Finding
@@ -10,12 +11,16 @@ from reconciler.validation.schema.translate import Node, field_schema, list_keys
 _ABSENT = object()
 
 
-def is_ratcheted(finding: Finding, root: Node, body: Body, old: Body) -> bool:
-    """Unknown fields and metadata are checked before the schema is, so they never pass."""
+def is_ratcheted(
+    finding: Finding, root: Node, body: Body, old: Body, old_rules: Container[str]
+) -> bool:
+    """`old_rules` are those that the old body breaks."""
     if finding.rule == "schema/unknown-field" or finding.path[:1] == ("metadata",):
-        return False
-    belongs_to_parent = finding.rule in ("schema/required", "schema/duplicate-item")
-    return _is_unchanged(finding.path[:-1] if belongs_to_parent else finding.path, root, body, old)
+        return False  # The server checks these apart from the schema.
+    if finding.rule == "schema/duplicate-item":
+        return finding.rule in old_rules  # One old duplicate turns this check off altogether.
+    path = finding.path[:-1] if finding.rule == "schema/required" else finding.path
+    return _is_unchanged(path, root, body, old)
 
 
 def _is_unchanged(path: FieldPath, node: Node, new: Any, old: Any) -> bool:

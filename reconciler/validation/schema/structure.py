@@ -35,9 +35,10 @@ class Schema:
         findings = explain(self._validator.iter_errors(resource.body), self._plain, resource)
         if old is None:
             return findings
+        old_rules = {finding.rule for finding in self.check(old)}
         return [
             finding._replace(severity="warning")
-            if is_ratcheted(finding, self.root, resource.body, old.body)
+            if is_ratcheted(finding, self.root, resource.body, old.body, old_rules)
             else finding
             for finding in findings
         ]

@@ -53,8 +53,7 @@ def _translate(node: Node, closed: bool) -> Node:
 def _scalar_rules(node: Node) -> Node:
     rules: Node = {}
     if node.get("type") == "integer" or node.get("x-kubernetes-int-or-string"):
-        limit = 2**31 if node.get("format") == "int32" else 2**63
-        rules = {"minimum": -limit, "maximum": limit - 1}
+        rules = {"minimum": -(2**63), "maximum": 2**63 - 1}  # Even with `format: int32`.
     for bound, tighter in (("minimum", max), ("maximum", min)):
         exclusive = f"exclusive{bound.title()}"
         if bound in node and node.get(exclusive):
@@ -86,8 +85,8 @@ def _field_rules(node: Node, closed: bool) -> Node:
     others = node.get("additionalProperties")
     if isinstance(others, dict):
         rules["additionalProperties"] = _translate(others, closed)
-    elif closed and not others and not node.get(_PRESERVE) and node.get("type") == "object":
-        rules["additionalProperties"] = False
+    elif closed and not node.get(_PRESERVE) and node.get("type") == "object":
+        rules["additionalProperties"] = _NO_FIELDS if others else False
     return rules
 
 
