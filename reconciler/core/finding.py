@@ -48,6 +48,10 @@ class Finding(NamedTuple):
     ) -> "Finding":
         return cls(rule, message, resource.origin, resource.key, path, hint, severity)
 
+    def beside(self, other: Resource, path: FieldPath) -> "Finding":
+        """Name a field of another resource as the second place."""
+        return self._replace(related=other.origin._replace(path=(*other.origin.path, *path)))
+
     @property
     def stage(self) -> str:
         return self.rule.partition("/")[0]

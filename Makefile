@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.rigs/bin
+
+.PHONY: demo test lint schemas bench
+
+demo: .venv/installed
+	examples/demo.sh
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m reconciler.kinds --check
+
+schemas: .venv/installed
+	$(BIN)/python -m reconciler.kinds
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

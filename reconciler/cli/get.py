@@ -1,0 +1,55 @@
+"""`reconciler get`"""
+
+import json
+
+import click
+
+from reconciler.cli.options import option, with_store
+from reconciler.core.resource import Resource
+from reconciler.core.selector import Selector
+from reconciler.inventory import Inventory
+from reconciler.reports.documents import as_yaml
+from reconciler.reports.tables import resource_table
+from reconciler.state.store import Store
+
+
+@click.command("get")
+@click.argument("kind")
+@click.argument("name", required=False)
+@option("-n", "--namespace", metavar="NAMESPACE", help="Only this one.  [default: all]")
+@option("-l", "--selector", type=Selector.parse, metavar="SELECTOR", help="Such as tier=web,!old.")
+@option("-o", "--output", type=click.Choice(["table", "yaml", "json"]), default="table")
+@with_store
+def command(
+    kind: str,
+    name: str | None,
+    namespace: str | None,
+    selector: Selector | None,
+    output: str,
+    store: Store,
+) -> None:
+    """Show accepted resources with their status.
+
+    KIND may be a plural or a short name, in any letter case.
+    """
+
+    def is_wanted(resource: Resource) -> bool:
+        return (
+            name in (None, resource.key.name)
+            and (not namespace or resource.key.namespace in ("", namespace))
+            and (not selector or selector.matches(resource.body["metadata"].get("labels", {})))
+        )
+
+    inventory = Inventory(store.fetch_state())
+    group, kind = inventory.find_kind(kind)
+    resources = list(filter(is_wanted, inventory.of_kind(group, kind)))
+    if name and not resources:
+        raise click.ClickException(f"no {kind} named {name} is accepted")
+    if output == "json":
+        click.echo(json.dumps({"items": [resource.body for resource in resources]}))
+    elif output == "yaml":
+        click.echo(as_yaml(resource.body for resource in resources), nl=False)
+    elif resources:
+        click.echo(resource_table(resources))
+    else:
+        click.echo(f"No {kind} is accepted.", err=True)

@@ -1,0 +1,25 @@
+"""`reconciler init`"""
+
+import time
+
+import click
+
+from reconciler.cli.options import option, with_store
+from reconciler.state.creation import create_state, describe, move_state
+from reconciler.state.store import Store
+
+
+@click.command("init")
+@option("--branch", metavar="BRANCH", help="The branch to follow.  [default: the repository's]")
+@option("--path", metavar="DIR", help="The folder of the manifests.  [default: the top]")
+@option("--move", is_flag=True, help="Tie an existing state, leases and all, to them instead.")
+@with_store
+def command(branch: str | None, path: str | None, move: bool, store: Store) -> None:
+    """Create the state, tied to one branch and folder."""
+    name = store.location.state_branch
+    if move:
+        click.echo(f"{name} now follows {describe(move_state(store, branch, path).source)}.")
+        return
+    head, is_new = create_state(store, branch, path, int(time.time()))
+    news = f"Created {name}, which" if is_new else f"{name} exists already, and"
+    click.echo(f"{news} follows {describe(head.source)}.")

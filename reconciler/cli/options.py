@@ -1,0 +1,94 @@
+"""The options that several commands share. Each has a `RECONCILER_*` variable."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reconciler.core.duration import parse_duration
+from reconciler.core.failure import CannotRunError
+from reconciler.state.location import DEFAULT_STATE_BRANCH, Location
+
+if TYPE_CHECKING:
+    from reconciler.manifests.git import Repository
+
+Command = Callable[..., None]
+
+
+def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    long_name = next(name for name in names if name.startswith("--"))
+    variable = f"RECONCILER_{long_name[2:].replace('-', '_').upper()}"
+    return click.option(*names, envvar=variable, show_envvar=True, show_default=True, **settings)
+
+
+def seconds(text: str) -> float:
+    """Read a duration such as `30s` or `5m`. A bare number is seconds."""
+    return parse_duration(f"{text}s" if text[-1:].isdigit() else text)
+
+
+def with_state(command: Command) -> Command:
+    """Give a command that works offline its `location`."""
+
+    @option(
+        "--state-branch", default=DEFAULT_STATE_BRANCH, metavar="BRANCH", help="Holds the state."
+    )
+    @option("--state-repo", metavar="URL", help="Keeps the state in another repository.")
+    @option(
+        "--cache-dir", metavar="DIR", help="For clones of remotes.  [default: ~/.cache/reconciler]"
+    )
+    @functools.wraps(command)
+    def wrapper(
+        state_branch: str, state_repo: str | None, cache_dir: str | None, **rest: Any
+    ) -> None:
+        caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "reconciler")
+        branch = state_branch.removeprefix("refs/heads/")
+        location = Location(
+            "", _url(state_repo or ""), branch, Path(cache_dir or caches).expanduser()
+        )
+        command(location=location, **rest)
+
+    return wrapper
+
+
+def with_store(command: Command) -> Command:
+    """Give a command its `store`: the remote that holds the state."""
+
+    @option("--repo", metavar="URL", help="A Git URL or path.  [default: this clone's origin]")
+    @with_state
+    @functools.wraps(command)
+    def wrapper(repo: str | None, location: Location, **rest: Any) -> None:
+        from reconciler.state.store import Store
+
+        url = _url(repo) if repo else _default_repo(location.state_repo)
+        command(
+            store=Store(location._replace(repo=url, state_repo=location.state_repo or url)), **rest
+        )
+
+    return wrapper
+
+
+def current_clone() -> "Repository | None":
+    from reconciler.manifests.clone import clone_top, open_clone
+
+    top = clone_top(Path.cwd())
+    is_bare = Path("HEAD").is_file() and Path("objects").is_dir()
+    return open_clone(Path.cwd()) if is_bare else open_clone(top) if top else None
+
+
+def _default_repo(state_repo: str) -> str:
+    clone = current_clone()
+    if clone is None and state_repo:
+        return ""  # enough for commands that read only the state
+    if clone is None:
+        raise CannotRunError("this folder is not in a Git repository; name one with --repo")
+    origin = clone.text("config", "--default=", "--get", "remote.origin.url")
+    return _url(origin, clone.path) if origin else str(clone.path)
+
+
+def _url(text: str, start: Path = Path()) -> str:
+    """Make a path absolute. As for Git, it is a URL if a colon comes before any slash."""
+    is_url = ":" in text.partition("/")[0]
+    return text if is_url or not text else str((start / os.path.expanduser(text)).resolve())

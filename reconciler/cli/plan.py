@@ -1,0 +1,17 @@
+"""`reconciler plan`"""
+
+import click
+
+from reconciler.cli.options import option, with_store
+from reconciler.cli.output import finish, format_option
+from reconciler.reconcile import plan
+from reconciler.state.store import Store
+
+
+@click.command("plan")
+@option("--branch", metavar="BRANCH", help="Plan another branch, as if it were the followed one.")
+@format_option
+@with_store
+def command(branch: str | None, format_: str, store: Store) -> None:
+    """Show what `reconcile` would do. Writes nothing."""
+    finish(plan(store, branch), format_)

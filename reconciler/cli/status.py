@@ -1,0 +1,40 @@
+"""`reconciler status`"""
+
+import json
+import re
+import sys
+
+import click
+
+from reconciler.cli.options import current_clone, option, seconds, with_store
+from reconciler.reports.status import status_fields, status_text
+from reconciler.state.store import Store
+from reconciler.state.waiting import wait_for
+
+
+@click.command("status")
+@option("--wait", metavar="COMMIT", help="Wait until this commit, or a later one, is judged.")
+@option("--timeout", type=seconds, default="5m", metavar="DURATION", help="The longest wait.")
+@option("--format", "format_", type=click.Choice(["text", "json"]), default="text")
+@with_store
+def command(wait: str | None, timeout: float, format_: str, store: Store) -> None:
+    """Show the accepted revision, and what is refused, held or pending."""
+    if wait:
+        state, is_accepted = wait_for(store, _commit_id(wait), timeout)
+    else:
+        state = store.fetch_state()
+        is_accepted = not (state.head.refused or state.head.held)
+    head, ledger = state.head, state.ledger
+    click.echo(
+        json.dumps(status_fields(head, ledger)) if format_ == "json" else status_text(head, ledger)
+    )
+    sys.exit(0 if is_accepted and not ledger.pending else 1)
+
+
+def _commit_id(revision: str) -> str:
+    if re.fullmatch("[0-9a-f]{7,}", revision):
+        return revision
+    clone = current_clone()
+    if clone and (commit := clone.commit_of(revision)):
+        return commit
+    raise click.BadParameter(f"{revision} is not a commit", param_hint="--wait")

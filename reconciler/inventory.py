@@ -1,0 +1,106 @@
+"""The accepted resources, each with the status that the ledger gives it."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from reconciler.allocation.convert import CLAIM_KINDS, NETWORK_KINDS, POOL_KINDS, supply_of
+from reconciler.allocation.ledger import Lease, Pending
+from reconciler.allocation.use import PoolUse, pool_use
+from reconciler.core.failure import CannotRunError
+from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
+from reconciler.core.suggest import closest
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Contents
+from reconciler.revision import Revision
+from reconciler.state.ledger_files import lease_text
+from reconciler.state.snapshot import State
+
+
+class Inventory:
+    def __init__(self, state: State) -> None:
+        self._revision = Revision.load(state.accepted, Reader())
+        self._ledger = state.ledger
+        self._intent = supply_of(self._revision.resources)
+        self._pending = {pending.resource: pending for pending in self._ledger.pending}
+        self._vlans = self._ledger.vlan_ids()
+
+    def find_kind(self, word: str) -> tuple[str, str]:
+        """Return the group and the kind that a word names, be it ours or other people's."""
+        catalog = self._revision.catalog
+        if known := catalog.find(word):
+            return known.group, known.name
+        kinds = {(key.group, key.kind) for key in self._revision.resources}
+        for group, kind in sorted(kinds):
+            names = (kind.lower(), catalog.plural(group, kind))
+            if word.lower() in (*names, *(f"{name}.{group}" for name in names)):
+                return group, kind
+        near = closest(word, [*(known.name for known in catalog), *(kind for _, kind in kinds)])
+        raise CannotRunError(f"{word} is not a kind" + (f"; did you mean {near}?" if near else ""))
+
+    def of_kind(self, group: str, kind: str) -> Iterator[Resource]:
+        if (group, kind) == (NETWORK_GROUP, "IPAddressLease"):
+            yield from self._leases()
+            return
+        statuses: dict[str, Callable[[Key], Body]] = {
+            **dict.fromkeys(CLAIM_KINDS, self._claim_status),
+            **dict.fromkeys(NETWORK_KINDS, self._network_status),
+            **dict.fromkeys(POOL_KINDS, self._pool_status),
+        }
+        status = statuses.get(kind) if group == NETWORK_GROUP else None
+        for key in sorted(key for key in self._revision.resources if key[:2] == (group, kind)):
+            resource = self._revision.resources[key]
+            yield (
+                resource._replace(body=resource.body | {"status": status(key)})
+                if status
+                else resource
+            )
+
+    def _leases(self) -> Iterator[Resource]:
+        """The leases of the ledger, then the written ones that no claim has taken up."""
+        leases = sorted(self._ledger.leases)
+        files = {
+            f"{index:09}.yaml": lease_text(lease).encode() for index, lease in enumerate(leases)
+        }
+        yield from Revision.load(Contents(files), Reader()).resources.values()
+        granted = {lease[:3] for lease in leases}
+        for _, written in sorted(self._intent.reservations.items()):
+            if (written.network, written.address, written.claim) not in granted:
+                yield written.resource
+
+    @cached_property
+    def _held(self) -> dict[Key, Lease]:
+        return {lease.claim: lease for lease in self._ledger.leases if lease.orphaned is None}
+
+    @cached_property
+    def _use(self) -> dict[Key, PoolUse]:
+        return pool_use(self._intent, self._ledger)
+
+    def _claim_status(self, key: Key) -> Body:
+        lease = self._held.get(key)
+        if lease is None:
+            return _waiting(self._pending.get(key))
+        status: Body = {"phase": "Allocated", "address": lease.ip}
+        pool = self._intent.pools.get(lease.pool)
+        if entry := pool and pool.entry_of(lease.address):
+            status["network"] = entry.network
+            if entry.routes:
+                status["routes"] = entry.routes
+        return status | _allocated("True", "Allocated", f"{lease.ip} is leased")
+
+    def _network_status(self, key: Key) -> Body:
+        if key in self._pending:
+            return _waiting(self._pending[key])
+        return {"vlanID": self._vlans[key]} if key in self._vlans else {}
+
+    def _pool_status(self, key: Key) -> Body:
+        return self._use[key]._asdict() if key in self._use else {}
+
+
+def _waiting(pending: Pending | None) -> Body:
+    reason, message = pending[1:] if pending else ("Unusable", "it, or its network, has a finding")
+    return {"phase": "Pending"} | _allocated("False", reason, message)
+
+
+def _allocated(status: str, reason: str, message: str) -> Body:
+    condition = {"type": "Allocated", "status": status, "reason": reason, "message": message}
+    return {"conditions": [condition]}

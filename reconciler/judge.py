@@ -1,0 +1,116 @@
+"""The one judgement that every gate and every pass makes. It reads nothing and writes nothing."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from reconciler.allocation.addresses import InUse
+from reconciler.allocation.allocate import Allocation, allocate
+from reconciler.allocation.conflicts import find_conflicts
+from reconciler.allocation.convert import to_intent
+from reconciler.allocation.intent import Intent
+from reconciler.allocation.ledger import Ledger
+from reconciler.core.change import predecessors
+from reconciler.core.finding import Finding, errors
+from reconciler.core.resource import Key, Resource
+from reconciler.revision import Revision
+from reconciler.validation.admission import admit_all
+from reconciler.validation.policy import Policies
+from reconciler.validation.references import check_references
+from reconciler.validation.renames import find_renames
+
+
+class Context(NamedTuple):
+    """What a revision is judged against."""
+
+    now: int
+    old: Mapping[Key, Resource] = {}
+    ledger: Ledger = Ledger()
+    accepted: Callable[[], Revision] | None = None
+    """Loads the revision in force, whose errors block nobody. Called only if there are any."""
+    in_use: InUse = frozenset()
+
+
+class Judgement(NamedTuple):
+    findings: list[Finding]
+    old: Mapping[Key, Resource]
+    """The old resources, each renamed one under its new key."""
+    intent: Intent
+    allocation: Allocation
+
+    @property
+    def is_refused(self) -> bool:
+        return any(finding.stage != "allocation" for finding in errors(self.findings))
+
+
+class _Everything:
+    def __contains__(self, item: object) -> bool:
+        return True
+
+
+def judge(revision: Revision, context: Context) -> Judgement:
+    soften = _softener(revision, context)
+    resources, catalog = revision.resources, revision.catalog
+
+    renames, bad_renames = find_renames(resources)
+    old = predecessors(context.old, renames)
+    refusals = admit_all(resources, old, catalog, Policies.builtin(catalog))
+    findings = soften([*revision.findings, *bad_renames, *refusals])
+
+    # A resource that breaks its schema cannot be read further, even if that is only a warning.
+    broken = _blamed(findings) | _blamed(found for found in refusals if found.stage == "schema")
+    findings += soften(check_references(resources, broken, catalog, _may_be_unread(revision)))
+    broken |= _blamed(findings)
+
+    sound = (resource for key, resource in resources.items() if key not in broken)
+    declared = _Everything() if revision.findings else resources
+    intent, unusable = to_intent(sound, declared)
+    conflicts = find_conflicts(intent, old, renames)
+    allocation = allocate(intent, context.ledger, renames, context.in_use, context.now)
+    findings += soften([*unusable, *conflicts, *allocation.findings])
+    return Judgement(findings, old, intent, allocation)
+
+
+def judge_accepted(accepted: Revision, context: Context) -> Judgement:
+    """Judge the revision in force against itself. Whatever is found is a warning."""
+    return judge(accepted, context._replace(old=accepted.resources, accepted=lambda: accepted))
+
+
+def _softener(revision: Revision, context: Context) -> Callable[[list[Finding]], list[Finding]]:
+    """Return what turns an error into a warning if the accepted revision has it too."""
+
+    @cache
+    def known() -> Container[object]:
+        if context.accepted is None:
+            return ()
+        accepted = context.accepted()
+        if accepted is revision:
+            return _Everything()
+        return {finding.identity for finding in judge_accepted(accepted, context).findings}
+
+    def soften(findings: list[Finding]) -> list[Finding]:
+        return [
+            finding._replace(severity="warning")
+            if finding.severity == "error" and finding.identity in known()
+            else finding
+            for finding in findings
+        ]
+
+    return soften
+
+
+def _blamed(findings: Iterable[Finding]) -> set[Key]:
+    return {finding.resource for finding in errors(findings) if finding.resource}
+
+
+def _may_be_unread(revision: Revision) -> Callable[[str], bool]:
+    """A name that occurs in a file we could not read whole may well be declared there."""
+
+    @cache
+    def words() -> set[bytes]:
+        files = {finding.origin.file for finding in revision.findings if not finding.resource}
+        texts = (revision.files[file].replace(b"\0", b"") for file in files)  # UTF-16 too
+        return {word for text in texts for word in re.findall(rb"name\W+([\w.-]+)", text)}
+
+    return lambda name: name.encode() in words()

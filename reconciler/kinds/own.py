@@ -1,0 +1,140 @@
+"""The reconciler's own kinds: the settings of a repository, and the files of the state branch."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from reconciler.core.resource import OWN_GROUP
+from reconciler.kinds.base import Api, Manifest, Model, NamedManifest
+
+Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+
+
+def _api(plural: str) -> Api:
+    return Api(
+        group=OWN_GROUP,
+        version="v1alpha1",
+        plural=plural,
+        namespaced=False,
+        status_subresource=False,
+    )
+
+
+class ResourceName(Model):
+    """Names one resource."""
+
+    kind: str
+    """Its kind."""
+    namespace: str = ""
+    """Its namespace; empty if it is cluster-wide."""
+    name: str
+    """Its name."""
+
+
+class Settings(Manifest):
+    """How a repository is read. It is the file `reconciler.yaml`, at the top of the manifests."""
+
+    api: ClassVar[Api] = _api("settings")
+
+    include: list[str] | None = None
+    """Read only the files that match one of these patterns, written as in `.gitignore`."""
+    exclude: list[str] | None = None
+    """Leave out the files that match one of these patterns, written as in `.gitignore`."""
+
+
+class StateSource(Model):
+    """The manifests that a state follows."""
+
+    repository: str
+    """The address given to `init`, without credentials. It is a note for people."""
+    branch: str
+    """The only branch whose revisions are accepted."""
+    path: str
+    """The folder of the manifests; empty for the top of the repository."""
+
+
+class Fault(Model):
+    """One reason for a refusal. It has no message, since a message may quote a value."""
+
+    rule: str
+    """The rule that was broken."""
+    file: str
+    """The file, from the top of the repository."""
+    line: int
+    """The line, counted from one."""
+
+
+class Refusal(Model):
+    """A revision that has errors."""
+
+    commit: str
+    """The revision."""
+    errors: int
+    """How many errors it has."""
+    faults: list[Fault]
+    """The first hundred of them."""
+
+
+class Hold(Model):
+    """A revision that removes too much to be accepted without approval."""
+
+    commit: str
+    """The revision."""
+    digest: str
+    """What `approve` must be given."""
+    reason: str
+    """What it removes, in words."""
+
+
+class State(Manifest):
+    """The head of the state branch, in `state.yaml`. Only the reconciler writes it."""
+
+    api: ClassVar[Api] = _api("states")
+
+    format: Literal[1]
+    """The layout of the branch. A release refuses a format newer than its own."""
+    id: str
+    """Tells this state from every other."""
+    source: StateSource
+    accepted: str | None = None
+    """The commit whose manifests are in force."""
+    refused: Refusal | None = None
+    held: Hold | None = None
+    approvals: list[str] | None = None
+    """Digests that were approved and have not been used yet."""
+
+
+class VlanLeaseSpec(Model):
+    """A VLAN id and its holder."""
+
+    id: Annotated[int, Field(ge=1, le=4094)]
+    """The id."""
+    network_ref: ResourceName
+    release_timestamp: Time | None = None
+    """When the network gave the id up. It is not given out automatically for an hour."""
+
+
+class VLANLease(NamedManifest):
+    """The VLAN id of a network, on the state branch. Only the reconciler writes it."""
+
+    api: ClassVar[Api] = _api("vlanleases")
+
+    spec: VlanLeaseSpec
+
+
+class PendingSpec(Model):
+    """What is waiting, and why."""
+
+    resource_ref: ResourceName
+    reason: str
+    """The cause, as one word."""
+    message: str
+    """The cause, as a sentence."""
+
+
+class PendingAllocation(NamedManifest):
+    """A claim or a network that could not be served. Only the reconciler writes it."""
+
+    api: ClassVar[Api] = _api("pendingallocations")
+
+    spec: PendingSpec

@@ -1,0 +1,75 @@
+"""One pass: fetch the state, fetch the source, decide, commit."""
+
+import time
+
+from reconciler.decide import Decision, InForce, decide
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Tree
+from reconciler.reports.commit_message import commit_message
+from reconciler.reports.report import Report
+from reconciler.revision import Revision
+from reconciler.state.head import Fault, Head, Hold, Refusal
+from reconciler.state.snapshot import State, Update
+from reconciler.state.store import Store
+
+_MOST_FAULTS = 100
+
+
+def plan(store: Store, branch: str | None = None) -> Report:
+    return _prepare(store, store.fetch_state(), branch, Reader(), int(time.time()))[1]
+
+
+def reconcile(store: Store) -> Report:
+    reader = Reader()  # after a lost race, most files are still the same
+    commit, report = store.update(
+        lambda state: _prepare(store, state, None, reader, int(time.time()))
+    )
+    return report.carried_out(commit)
+
+
+def _prepare(
+    store: Store, state: State, branch: str | None, reader: Reader, now: int
+) -> tuple[Update, Report]:
+    # The source is fetched after the state, so it is never older than the accepted revision.
+    followed = state.head.source
+    tip = store.fetch_source(branch or followed.branch)
+    tree = Tree.of_commit(store.repository, tip, followed.path)
+    revision = Revision.load(tree, reader)
+    manifests = {path: tree.paths[path] for path in revision.manifest_files()}
+    accepted = (
+        revision if manifests == state.accepted.paths else Revision.load(state.accepted, reader)
+    )
+
+    decision = decide(tip, revision, InForce(accepted, state.ledger, state.head.approvals), now)
+    outcome = decision.plan._replace(notes=[] if branch else _notes(store, state.head, tip))
+    head = _next_head(state.head, decision)
+    message = commit_message(outcome, state.head, head)
+    update = Update(
+        message, head, decision.ledger, manifests if outcome.verdict == "accepted" else None
+    )
+    return update, Report(decision.findings, revision.summary(), outcome)
+
+
+def _notes(store: Store, head: Head, tip: str) -> list[str]:
+    if head.accepted is None or store.repository.descends(tip, head.accepted):
+        return []
+    return [
+        f"The history of {head.source.branch} was rewritten, as by a force-push: it no longer has "
+        f"the accepted revision {head.accepted[:12]}. Its tip is judged like any other revision."
+    ]
+
+
+def _next_head(head: Head, decision: Decision) -> Head:
+    commit, removal = decision.plan.commit, decision.plan.removal
+    head = head._replace(refused=None, held=None)
+    if decision.plan.verdict == "refused":
+        faults = [
+            Fault(finding.rule, finding.origin.file, finding.place.line)
+            for finding in decision.findings
+            if finding.severity == "error" and finding.place
+        ]
+        return head._replace(refused=Refusal(commit, len(faults), tuple(faults[:_MOST_FAULTS])))
+    if decision.plan.verdict == "held" and removal:
+        return head._replace(held=Hold(commit, *removal))
+    unused = tuple(digest for digest in head.approvals if not removal or digest != removal.digest)
+    return head._replace(accepted=commit, approvals=unused)

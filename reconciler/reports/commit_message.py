@@ -1,0 +1,27 @@
+"""Says in words what a commit on the state branch does, and for which revision."""
+
+from reconciler.reports.findings import printable
+from reconciler.reports.report import Plan
+from reconciler.reports.words import first_lines, tally
+from reconciler.state.head import Head
+
+_MOST_LINES = 500
+_VERBS = {"accepted": "Accept", "refused": "Refuse", "held": "Hold"}
+
+
+def commit_message(plan: Plan, before: Head, after: Head) -> str:
+    verb = _VERBS[plan.verdict] if after != before else "Revisit"
+    subject = f"{verb} {plan.commit[:12]}" + (f": {tally(plan.events)}" if plan.events else "")
+    faults = after.refused.faults if after.refused else ()
+    paragraphs = [
+        [subject],
+        plan.notes,
+        [f"{fault.file}:{fault.line}: {fault.rule}" for fault in faults],
+        [f"It {after.held.reason}; approve {after.held.digest}."] if after.held else [],
+        first_lines(plan.events, _MOST_LINES),
+        first_lines(
+            [f"pending {found.resource}: {found.reason}" for found in plan.pending], _MOST_LINES
+        ),
+        [f"Source: {plan.commit}"],
+    ]
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if lines)

@@ -1,0 +1,66 @@
+"""A report as JSON, for programs."""
+
+import json
+
+from reconciler.allocation.events import Event
+from reconciler.allocation.ledger import Pending
+from reconciler.core.resource import Key
+from reconciler.reports.findings import as_json
+from reconciler.reports.report import Plan, Report
+
+
+def render(report: Report) -> str:
+    summary = report.summary
+    document: dict[str, object] = {
+        "findings": [as_json(finding) for finding in report.findings],
+        "summary": {
+            "files": summary.files,
+            "resources": summary.resources,
+            "skipped": summary.skipped,
+            "errors": report.error_count,
+            "warnings": report.warning_count,
+            "kindsWithoutSchema": sorted(summary.foreign),
+        },
+    }
+    if report.plan:
+        document["plan"] = _plan(report.plan)
+    return json.dumps(document)
+
+
+def key_fields(key: Key) -> dict[str, str]:
+    return {"kind": key.kind, "namespace": key.namespace, "name": key.name}
+
+
+def pending_fields(pending: Pending) -> dict[str, str]:
+    return {**key_fields(pending.resource), "reason": pending.reason, "message": pending.message}
+
+
+def _plan(plan: Plan) -> dict[str, object]:
+    return {
+        "commit": plan.commit,
+        "verdict": plan.verdict,
+        "provisional": plan.is_provisional,
+        "hold": plan.removal._asdict() if plan.removal and plan.verdict == "held" else None,
+        "resources": [{"action": action, **key_fields(key)} for action, key in plan.changes],
+        "leases": [_event(event) for event in plan.events],
+        "pending": [pending_fields(pending) for pending in plan.pending],
+        "pools": [
+            {
+                **key_fields(key),
+                "before": before and before._asdict(),
+                "after": after and after._asdict(),
+            }
+            for key, (before, after) in plan.pools.items()
+        ],
+        "notes": plan.notes,
+        "stateCommit": plan.state_commit,
+    }
+
+
+def _event(event: Event) -> dict[str, object]:
+    return {
+        "action": event.action,
+        "vlanID" if event.is_vlan else "address": event.subject,
+        "holder": key_fields(event.holder),
+        "network": key_fields(event.network),
+    }

@@ -1,0 +1,77 @@
+"""What a command has to tell, before it is put in any format."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from reconciler.allocation.events import Event
+from reconciler.allocation.ledger import Pending
+from reconciler.allocation.use import PoolUse
+from reconciler.core.change import Change
+from reconciler.core.finding import Finding, errors
+from reconciler.core.resource import Key
+from reconciler.validation.removals import MassRemoval
+
+Verdict = Literal["accepted", "refused", "held"]
+
+
+class Summary(NamedTuple):
+    files: int = 0
+    resources: int = 0
+    skipped: int = 0
+    foreign: frozenset[str] = frozenset()
+    """Other people's kinds, which got policies but no schema."""
+
+    def plus(self, other: "Summary") -> "Summary":
+        return Summary(
+            self.files + other.files,
+            self.resources + other.resources,
+            self.skipped + other.skipped,
+            self.foreign | other.foreign,
+        )
+
+
+class Plan(NamedTuple):
+    """What follows from a revision."""
+
+    commit: str
+    verdict: Verdict
+    changes: Sequence[Change]
+    events: Sequence[Event]
+    pools: Mapping[Key, tuple[PoolUse | None, PoolUse | None]]
+    """Before and after, for each pool whose use changes."""
+    pending: Sequence[Pending]
+    removal: MassRemoval | None = None
+    notes: Sequence[str] = ()
+    is_provisional: bool = True
+    state_commit: str | None = None
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding]
+    summary: Summary
+    plan: Plan | None = None
+
+    @property
+    def error_count(self) -> int:
+        return len(errors(self.findings))
+
+    @property
+    def warning_count(self) -> int:
+        return len(self.findings) - self.error_count
+
+    @property
+    def is_fine(self) -> bool:
+        """In a preview, a claim that was pending already is only a warning."""
+        plan = self.plan
+        if plan and (plan.verdict != "accepted" or (plan.pending and not plan.is_provisional)):
+            return False
+        return not self.error_count
+
+    def carried_out(self, state_commit: str | None) -> "Report":
+        """Turn a preview into the report of a pass. Errors that it accepted are now warnings."""
+        assert self.plan is not None
+        findings = self.findings
+        if self.plan.verdict == "accepted":
+            findings = [finding._replace(severity="warning") for finding in findings]
+        plan = self.plan._replace(is_provisional=False, state_commit=state_commit)
+        return Report(findings, self.summary, plan)

@@ -1,0 +1,96 @@
+"""One version of the manifests: read, identified and given its defaults, but not yet judged."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from reconciler.core.finding import Finding
+from reconciler.core.resource import OWN_GROUP, Document, Key, Origin, Resource
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Source
+from reconciler.reports.report import Summary
+from reconciler.validation.catalog import Catalog
+from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settings
+
+_NOT_MANIFESTS = {
+    "Settings": f"Settings are read only from {SETTINGS_FILES[0]}, at the top of the manifests.",
+    **dict.fromkeys(
+        ("State", "VLANLease", "PendingAllocation"),
+        "Only the reconciler writes this kind, on the state branch.",
+    ),
+}
+_NAME = ("metadata", "name")
+
+
+@dataclass
+class Revision:
+    source: Source
+    files: Mapping[str, bytes]
+    settings: Settings
+    catalog: Catalog
+    resources: dict[Key, Resource] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    """What went wrong in reading. With any, some resources may be missing."""
+    skipped: int = 0
+
+    @classmethod
+    def load(cls, source: Source, reader: Reader) -> "Revision":
+        settings, findings, files = Settings(), list[Finding](), {}
+        if name := next((name for name in SETTINGS_FILES if name in source.paths), None):
+            files[name] = source.read([name])[0]
+            settings, findings = read_settings(name, files[name])
+        paths = settings.select(path for path in source.paths if path != name)
+        manifests = dict(zip(paths, source.read(paths), strict=True))
+        revision = cls(source, files | manifests, settings, Catalog.builtin(), findings=findings)
+        for parsed in reader.parse(manifests):
+            revision.skipped += parsed.skipped
+            revision.findings += parsed.findings
+            for document in parsed.documents:
+                revision._add(document)
+        return revision
+
+    def _add(self, document: Document) -> None:
+        resource, findings = self.catalog.identify(document)
+        self.findings += findings
+        if resource is None:
+            self.skipped += not findings
+        elif resource.key.group == OWN_GROUP and resource.key.kind in _NOT_MANIFESTS:
+            kind = resource.key.kind
+            message, hint = f"{kind} is not a manifest", _NOT_MANIFESTS[kind]
+            self.findings.append(Finding.on(resource, "schema/misplaced", ("kind",), message, hint))
+        elif (first := self.resources.setdefault(resource.key, resource)) is not resource:
+            message, hint = f"{resource.key} is declared twice", "Remove or rename one of the two."
+            finding = Finding.on(resource, "conflict/duplicate", _NAME, message, hint)
+            self.findings.append(finding.beside(first, _NAME))
+
+    def manifest_files(self) -> set[str]:
+        """The files that matter. The others, such as a chart's values, could hold anything."""
+        files = {resource.origin.file for resource in self.resources.values()}
+        files.update(finding.origin.file for finding in self.findings)
+        return files | (self.files.keys() & SETTINGS_FILES)
+
+    def summary(self) -> Summary:
+        kinds = Counter(key[:2] for key in self.resources)
+        foreign = {kind for group, kind in kinds if not self.catalog.get(group, kind)}
+        return Summary(len(self.files), len(self.resources), self.skipped, frozenset(foreign))
+
+    def located(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Give findings their lines, and their files the names by which the user knows them."""
+        contents = {}
+
+        def shown(origin: Origin) -> Origin:
+            name = self.source.shown(origin.file)
+            contents[name] = self.files.get(origin.file, b"")
+            return origin._replace(file=name)
+
+        findings = [
+            found._replace(
+                origin=shown(found.origin), related=found.related and shown(found.related)
+            )
+            for found in findings
+        ]
+        if not findings:
+            return []
+        from reconciler.manifests.locate import locate
+
+        return locate(findings, contents.__getitem__)

@@ -1,0 +1,99 @@
+"""Creates a state, or ties one to another branch or folder. Nothing else creates state."""
+
+import posixpath
+import uuid
+
+from reconciler.core.credentials import without_credentials
+from reconciler.core.failure import CannotRunError
+from reconciler.state.head import Followed, Head
+from reconciler.state.location import NODE_BRANCHES
+from reconciler.state.snapshot import State, Update
+from reconciler.state.store import SEEN, Store
+
+_HEADS = "refs/heads/"
+
+
+def create_state(store: Store, branch: str | None, path: str | None, now: int) -> tuple[Head, bool]:
+    """Return the head, and whether it is new. Asking again for the same state changes nothing."""
+    location = store.location
+    if store.cache.tip(location.state_repo, location.state_branch) is None:
+        _refuse_to_replace(store)
+        head = Head(str(uuid.uuid4()), _followed(store, branch, path or ""))
+        update = Update(f"Follow {describe(head.source)}", head)
+        if store.push(update.write(store.repository, None, now), None):
+            return head, True
+    head = store.fetch_state().head
+    wanted = (branch or head.source.branch, head.source.path if path is None else _folder(path))
+    if wanted != (head.source.branch, head.source.path):
+        raise CannotRunError(
+            f"the state {location.state_branch} already follows {describe(head.source)}.\n"
+            "Choose another --state-branch, or add --move to take its leases along."
+        )
+    return head, False
+
+
+def move_state(store: Store, branch: str | None, path: str | None) -> Head:
+    def decide(state: State) -> tuple[Update, Head]:
+        former = state.head.source
+        source = _followed(store, branch or former.branch, former.path if path is None else path)
+        head = state.head._replace(source=source)
+        return Update(f"Follow {describe(source)}", head), head
+
+    return store.update(decide)[1]
+
+
+def describe(source: Followed) -> str:
+    return f"{source.path}/ on {source.branch}" if source.path else source.branch
+
+
+def _refuse_to_replace(store: Store) -> None:
+    """A new state would lease afresh what the lost one had given out."""
+    location = store.location
+    seen = store.repository.commit_of(SEEN)
+    if seen and State.read(store.repository, seen, location.state_branch).head.accepted:
+        raise CannotRunError(
+            f"{store.explain_missing(seen)}\n"
+            f"To give up its leases and start again, delete the cache {store.cache.path} first."
+        )
+    refs = store.cache.list_remote(location.state_repo, f"{_HEADS}{NODE_BRANCHES}*")
+    reports = [ref for ref in refs if "".join(ref.partition("@")[1:]) == location.node_suffix]
+    if reports:
+        raise CannotRunError(
+            f"nodes still report to a lost state ({reports[0].removeprefix(_HEADS)}), and may use "
+            "its addresses.\nRestore the state branch from a clone that has it. To start again, "
+            f"stop the agents and delete the branches under {NODE_BRANCHES}."
+        )
+
+
+def _followed(store: Store, branch: str | None, path: str) -> Followed:
+    location, folder = store.location, _folder(path)
+    refs = store.cache.list_remote(store.source_url, "HEAD", f"{_HEADS}*")
+    names = [ref.removeprefix(_HEADS) for ref in refs if ref.startswith(_HEADS)]
+    names = sorted(name for name in names if not name.startswith("reconciler/"))
+    branch = branch or _default_branch(refs.get("HEAD", "").removeprefix(_HEADS), names)
+    if branch == location.state_branch and location.repo == location.state_repo:
+        raise CannotRunError(f"{branch} cannot hold both the manifests and the state")
+    if names and _HEADS + branch not in refs:
+        raise CannotRunError(
+            f"the repository has no branch {branch}; it has {', '.join(names[:9])}"
+        )
+    if names and folder and not store.repository.files(store.fetch_source(branch), folder):
+        raise CannotRunError(f"the branch {branch} has no folder {folder}")
+    return Followed(without_credentials(location.repo), branch, folder)
+
+
+def _default_branch(advertised: str, names: list[str]) -> str:
+    if advertised in names:
+        return advertised
+    if len(names) == 1:
+        return names[0]
+    if not names or "main" in names:
+        return "main"
+    raise CannotRunError("the repository has no default branch; name one with --branch")
+
+
+def _folder(path: str) -> str:
+    folder = posixpath.normpath(path.strip("/") or ".")
+    if folder.split("/")[0] == "..":
+        raise CannotRunError(f"--path {path} leads out of the repository")
+    return "" if folder == "." else folder

@@ -1,0 +1,92 @@
+"""The state as one commit holds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from reconciler.allocation.ledger import Ledger
+from reconciler.core.failure import CannotRunError
+from reconciler.manifests.git import Blob, Repository
+from reconciler.manifests.sources import Tree
+from reconciler.state.commits import is_intact, newest_sealed, write_blobs, write_commit
+from reconciler.state.head import HEAD_FILE, Head, check_format, read_head, write_head
+from reconciler.state.ledger_files import changed_files, is_ledger_file, read_ledger
+
+ACCEPTED = "accepted/"
+
+
+@dataclass(frozen=True)
+class State:
+    repository: Repository
+    commit: str
+    head: Head
+    files: Mapping[str, Blob]
+
+    @classmethod
+    def read(cls, repository: Repository, commit: str, branch: str) -> "State":
+        files = repository.files(commit)
+        head = repository.read([files[HEAD_FILE].id])[0] if HEAD_FILE in files else b""
+        check_format(head)
+        if not is_intact(repository, commit):
+            raise CannotRunError(_damaged(branch, commit, newest_sealed(repository, commit)))
+        return cls(repository, commit, read_head(head), files)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        paths = [path for path in self.files if is_ledger_file(path)]
+        contents = self.repository.read(self.files[path].id for path in paths)
+        return read_ledger(dict(zip(paths, contents, strict=True)))
+
+    @cached_property
+    def accepted(self) -> Tree:
+        blobs = {
+            path.removeprefix(ACCEPTED): blob
+            for path, blob in self.files.items()
+            if path.startswith(ACCEPTED)
+        }
+        return Tree(self.repository, blobs, self.head.source.path)
+
+
+@dataclass(frozen=True)
+class Update:
+    """What a state is to become. A part that is None stays as it is."""
+
+    message: str
+    head: Head
+    ledger: Ledger | None = None
+    accepted: Mapping[str, Blob] | None = None
+
+    def changes(self, state: State) -> bool:
+        return (
+            self.head != state.head
+            or (self.ledger is not None and self.ledger != state.ledger)
+            or (self.accepted is not None and self.accepted != state.accepted.paths)
+        )
+
+    def write(self, repository: Repository, state: State | None, now: int) -> str:
+        """Commit the update as a child of the state, and return the commit. No ref moves."""
+        blobs = {path: blob.id for path, blob in state.files.items()} if state else {}
+        if self.accepted is not None:
+            blobs = {path: id_ for path, id_ in blobs.items() if not path.startswith(ACCEPTED)}
+            blobs |= {ACCEPTED + path: blob.id for path, blob in self.accepted.items()}
+        contents = {HEAD_FILE: write_head(self.head)}
+        if state and self.ledger is not None:
+            contents |= changed_files(state.ledger, self.ledger)
+        for path in contents:
+            blobs.pop(path, None)
+        blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})
+        return write_commit(repository, state.commit if state else None, blobs, self.message, now)
+
+
+def _damaged(branch: str, tip: str, intact: str | None) -> str:
+    if intact is None:
+        return (
+            f"the branch {branch} holds no intact state: reconciler wrote none of its commits.\n"
+            "Name the right branch with --state-branch, or push it again from a clone that has it."
+        )
+    restoring = f"git commit-tree -p {tip} -m 'Restore the state' '{intact}^{{tree}}'"
+    return (
+        f"the state branch {branch} is damaged: it was changed by hand after {intact[:12]}.\n"
+        "Nothing was changed. To restore it, run this in a clone of its repository:\n"
+        f"  git fetch origin {branch} && git push origin $({restoring}):refs/heads/{branch}"
+    )

@@ -1,0 +1,124 @@
+"""The state branch on its remote. The push is the lock: only one child of a commit lands."""
+
+import random
+import shlex
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from reconciler.core.credentials import without_credentials
+from reconciler.core.failure import CannotRunError
+from reconciler.manifests.git import GitError
+from reconciler.state.cache import Cache
+from reconciler.state.location import Location
+from reconciler.state.snapshot import State, Update
+
+Result = TypeVar("Result")
+
+SEEN = "refs/seen"
+"""In the cache: the newest state that was found intact."""
+
+_RACES = 30
+_PUSHES = 3
+
+
+class Store:
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.cache = Cache(location.cache)
+        self.repository = self.cache.repository
+
+    def fetch_state(self) -> State:
+        """Return the newest state, or say how to restore it. A failed read is never empty."""
+        branch = self.location.state_branch
+        with self.cache.locked():
+            seen = self.repository.commit_of(SEEN)
+            tip = self.cache.fetch(self.location.state_repo, branch, "state")
+            if tip is None:
+                raise CannotRunError(self.explain_missing(seen))
+            if seen and not self.repository.descends(tip, seen):
+                raise CannotRunError(
+                    f"the state branch {branch} was rewound or rewritten: {tip[:12]} does not "
+                    f"descend from {seen[:12]}.\n{self._restoring(seen)}\n"
+                    f"If the branch was replaced on purpose, delete the cache {self.cache.path}."
+                )
+            state = State.read(self.repository, tip, branch)
+            if tip != seen:
+                self.repository.run("update-ref", SEEN, tip)
+        return state
+
+    @property
+    def source_url(self) -> str:
+        if not self.location.repo:
+            raise CannotRunError("this needs the manifests too; name their repository with --repo")
+        return self.location.repo
+
+    def fetch_source(self, branch: str) -> str:
+        with self.cache.locked():
+            tip = self.cache.fetch(self.source_url, branch, "source")
+        if tip is None:
+            raise CannotRunError(
+                f"{without_credentials(self.location.repo)} has no branch {branch}. "
+                "Nothing was changed.\nPush it, or follow another with `reconciler init --move`."
+            )
+        return tip
+
+    def update(self, decide: Callable[[State], tuple[Update, Result]]) -> tuple[str | None, Result]:
+        """Commit what `decide` makes of the newest state; if another writer wins, decide again.
+
+        Returns the new commit, or None if there was nothing to change.
+        """
+        for lost in range(_RACES):
+            state = self.fetch_state()
+            update, result = decide(state)
+            if not update.changes(state):
+                return None, result
+            commit = update.write(self.repository, state, int(time.time()))
+            if self.push(commit, state.commit):
+                return commit, result
+            time.sleep(random.uniform(0, 0.05 * lost))
+        raise CannotRunError(f"other writers got to the state first {_RACES} times in a row")
+
+    def push(self, commit: str, parent: str | None) -> bool:
+        """Return whether the commit landed; it does not if the branch has left the parent."""
+        url, branch = self.location.state_repo, self.location.state_branch
+        ref = f"refs/heads/{branch}"
+        lease = f"--force-with-lease={ref}:{parent or ''}"
+        for attempt in range(1, _PUSHES + 1):
+            try:
+                self.repository.run("push", "--quiet", lease, "--", url, f"{commit}:{ref}")
+                break
+            except GitError as error:
+                tip = self.cache.tip(url, branch)
+                if tip == commit:  # only the reply was lost
+                    break
+                if tip != parent:
+                    return False
+                if attempt == _PUSHES:
+                    raise CannotRunError(
+                        f"{without_credentials(url)} refused the push to {branch}. Nothing was "
+                        f"changed.\nThe reconciler needs the right to push it. Git said:\n{error}"
+                    ) from None
+                time.sleep(0.1 * attempt)  # a rival may hold the ref's lock, and not have moved it
+        with self.cache.locked():
+            self.repository.run("update-ref", "refs/fetched/state", commit)
+            with suppress(GitError):  # another process has seen a later state already
+                self.repository.run("update-ref", SEEN, commit, *([parent] if parent else []))
+        return True
+
+    def explain_missing(self, seen: str | None) -> str:
+        branch, url = self.location.state_branch, without_credentials(self.location.state_repo)
+        if seen:
+            return f"the state branch {branch} was deleted from {url}.\n{self._restoring(seen)}"
+        return (
+            f"{url} has no state branch {branch}.\n"
+            "If this is a new set-up, run `reconciler init`. If the branch was deleted, restore it "
+            f"from a clone that has it:\n  git push origin origin/{branch}:refs/heads/{branch}"
+        )
+
+    def _restoring(self, seen: str) -> str:
+        url = without_credentials(self.location.state_repo)
+        refspec = f"{seen}:refs/heads/{self.location.state_branch}"
+        command = ["git", f"--git-dir={self.cache.path}", "push", "--force", url, refspec]
+        return f"Nothing was changed. To restore the last state seen here:\n  {shlex.join(command)}"
