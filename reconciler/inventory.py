@@ -10,7 +10,6 @@ from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
 from reconciler.core.suggest import closest
 from reconciler.manifests.reader import Reader
-from reconciler.manifests.sources import Contents
 from reconciler.revision import Revision
 from reconciler.state.ledger_files import lease_text
 from reconciler.state.snapshot import State
@@ -58,10 +57,11 @@ class Inventory:
     def _leases(self) -> Iterator[Resource]:
         """The leases of the ledger, then the written ones that no claim has taken up."""
         leases = sorted(self._ledger.leases)
-        files = {
-            f"{index:09}.yaml": lease_text(lease).encode() for index, lease in enumerate(leases)
-        }
-        yield from Revision.load(Contents(files), Reader()).resources.values()
+        files = {f"{index}.yaml": lease_text(lease).encode() for index, lease in enumerate(leases)}
+        for parsed in Reader().parse(files):
+            body, origin, _ = parsed.documents[0]
+            key = Key(NETWORK_GROUP, body["kind"], "", body["metadata"]["name"])
+            yield Resource(key, "v1alpha1", body, origin)
         granted = {lease[:3] for lease in leases}
         for _, written in sorted(self._intent.reservations.items()):
             if (written.network, written.address, written.claim) not in granted:

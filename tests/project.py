@@ -5,10 +5,10 @@ import subprocess
 import time
 from typing import NamedTuple
 
-import yaml
 from click.testing import CliRunner
 
 from reconciler.cli import commands
+from reconciler.reports.documents import as_yaml
 
 START = 1_800_000_000
 
@@ -61,7 +61,7 @@ class Project:
     def write(self, *resources, file="resources.yaml"):
         path = self.clone / file
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(yaml.safe_dump_all(resources, sort_keys=False))
+        path.write_text(as_yaml(resources))
 
     def commit(self):
         self.git("add", "--all")

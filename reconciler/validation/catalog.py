@@ -73,12 +73,12 @@ class Catalog:
             return _without_status(resource, version)
         return resource, []
 
-    def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
-        """Check metadata and schema. A bad value that `old` has too is only a warning."""
+    def check(self, resource: Resource) -> list[Finding]:
+        """Check metadata and schema."""
         found = self._type_of(resource.body)
         if isinstance(found, identity.Mistake):
             return [found.at(resource.origin)]
-        return found[1].schema.check(resource, old)
+        return found[1].schema.check(resource)
 
     def _type_of(self, body: Body) -> tuple[Kind, Version] | identity.Mistake:
         try:

@@ -29,7 +29,7 @@ def identify(body, catalog=CATALOG):
 
 def findings_of(body):
     resource, findings = identify(body)
-    return findings + (CATALOG.check(resource, None) if resource else [])
+    return findings + (CATALOG.check(resource) if resource else [])
 
 
 @pytest.mark.parametrize("word", ["NNI", "nodenetworkinterfaces", f"nni.{NETWORK_GROUP}"])
@@ -69,7 +69,7 @@ def test_kind_that_needs_no_name_is_called_after_itself():
     catalog = Catalog([Kind("x.example", "Dials", "dials", False, versions, needs_name=False)])
     resource, _ = identify({"apiVersion": "x.example/v1", "kind": "Dials"}, catalog)
     assert resource.key.name == "dials"
-    assert catalog.check(resource, None) == []
+    assert catalog.check(resource) == []
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from reconciler.validation.schema.formats import FORMATS
 from reconciler.validation.schema.keywords import KEYWORDS
 from reconciler.validation.schema.messages import explain
 from reconciler.validation.schema.metadata import SUBDOMAIN_NAME
-from reconciler.validation.schema.ratchet import is_ratcheted
 from reconciler.validation.schema.translate import Node, translate_root
 
 
@@ -29,19 +28,10 @@ class Schema:
     def with_defaults(self, body: Body) -> Body:
         return self._fill(body) if self._fill else body
 
-    def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
+    def check(self, resource: Resource) -> list[Finding]:
         if self._validator.is_valid(resource.body):
             return []
-        findings = explain(self._validator.iter_errors(resource.body), self._plain, resource)
-        if old is None:
-            return findings
-        old_rules = {finding.rule for finding in self.check(old)}
-        return [
-            finding._replace(severity="warning")
-            if is_ratcheted(finding, self.root, resource.body, old.body, old_rules)
-            else finding
-            for finding in findings
-        ]
+        return explain(self._validator.iter_errors(resource.body), self._plain, resource)
 
     @cached_property
     def _validator(self) -> Draft7Validator:

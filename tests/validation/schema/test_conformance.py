@@ -50,9 +50,8 @@ def cases():
 
 def refusals(catalog, case):
     resource, findings = catalog.identify(Document(case["object"], Origin("new.yaml")))
-    old = "old" in case and catalog.identify(Document(case["old"], Origin("old.yaml")))[0]
     if resource:
-        findings += catalog.check(resource, old or None)
+        findings += catalog.check(resource)
     return errors(findings)
 
 

@@ -20,9 +20,9 @@ def resource(spec):
     return Resource(Key("x.example", "Toy", "", "a"), "v1", {"spec": spec}, Origin("toy.yaml"))
 
 
-def check(node, spec, old=None):
+def check(node, spec):
     schema = Schema({"type": "object", "properties": {"spec": node}})
-    return schema.check(resource(spec), old and resource(old))
+    return schema.check(resource(spec))
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -67,23 +67,6 @@ def test_formats_are_judged_as_the_server_does(name, good, bad):
 def test_extensions_of_kubernetes_are_enforced(node, good, bad, rule):
     assert check(node, good) == []
     assert [found.rule for found in check(node, bad)] == [f"schema/{rule}"]
-
-
-@pytest.mark.parametrize(
-    ("node", "old", "new", "severity"),
-    [
-        (SHORT, "aa", "aa", "warning"),
-        (SHORT, "aa", "bb", "error"),
-        ({"type": "array", "items": SHORT}, ["aa"], ["aa"], "warning"),
-        ({"type": "array", "items": SHORT}, ["aa"], ["aa", "b"], "error"),
-        (BY_NAME, [{"name": "a", "value": "aa"}], [{}, {"name": "a", "value": "aa"}], "warning"),
-        (BY_NAME, [{"name": "a", "value": "aa"}], [{"name": "b", "value": "aa"}], "error"),
-        (BY_NAME, [{"name": "a"}] * 2, [{"name": "b"}] * 2, "warning"),
-        ({"type": "object"}, {"a": 1}, {"a": 1}, "error"),
-    ],
-)
-def test_bad_value_that_an_update_leaves_alone_is_only_a_warning(node, old, new, severity):
-    assert [found.severity for found in check(node, new, old)] == [severity]
 
 
 def test_root_password_is_never_shown():

@@ -1,0 +1,1 @@
+"""Times whole commands, as users call them, beside their peers."""
