@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from reconciler.allocation.addresses import AddressAllocation, InUse
+from reconciler.allocation.carry import CarryOver
 from reconciler.allocation.intent import Intent
 from reconciler.allocation.ledger import Ledger
-from reconciler.allocation.renames import due_renames
+from reconciler.allocation.renames import InUseByAnyName, due_renames, renamed_vlans
+from reconciler.allocation.terms import Terms
 from reconciler.allocation.vlans import allocate_vlans
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key
@@ -22,13 +24,14 @@ class Allocation(NamedTuple):
 def allocate(
     intent: Intent, before: Ledger, renames: Mapping[Key, Key], in_use: InUse, now: int
 ) -> Allocation:
+    in_use = InUseByAnyName(in_use, renames)
     renames = due_renames(renames, before)
-    carried = [
-        vlan._replace(network=renames.get(vlan.network, vlan.network)) for vlan in before.vlans
-    ]
-    vlans = allocate_vlans(intent, frozenset(carried), now)
-    addresses = AddressAllocation(intent, Ledger(vlans=vlans.leases).vlan_ids(), in_use, now)
-    addresses.run(before.leases, renames)
-    pending = frozenset([*vlans.pending, *addresses.pending])
-    ledger = Ledger(frozenset(addresses.leases), vlans.leases, pending)
-    return Allocation(ledger, [*vlans.findings, *addresses.findings], renames)
+    vlans = allocate_vlans(intent, renamed_vlans(before.vlans, renames), now)
+    terms = Terms(intent, Ledger(vlans=vlans.leases).vlan_ids())
+    carried = CarryOver(intent, terms, in_use, now)
+    carried.run(before.leases, renames)
+    served = AddressAllocation(intent, terms, carried.book, in_use)
+    served.run()
+    pending = frozenset([*vlans.pending, *served.pending])
+    ledger = Ledger(frozenset(carried.book.leases), vlans.leases, pending)
+    return Allocation(ledger, [*vlans.findings, *carried.findings, *served.findings], renames)

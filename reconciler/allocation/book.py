@@ -20,7 +20,8 @@ def scopes_of(lease: Lease) -> tuple[Key | int, ...]:
 
 class _Scope:
     def __init__(self) -> None:
-        self.leases: dict[int, Lease] = {}
+        self.leases: dict[int, Lease | None] = {}
+        """None marks an address that is promised but not leased."""
         self._shortcuts: dict[int, int] = {}
 
     def first_free(self, address: int) -> int:
@@ -34,22 +35,34 @@ class _Scope:
         return address
 
     def remove(self, address: int) -> None:
-        self.leases.pop(address, None)
+        del self.leases[address]
         self._shortcuts.clear()
 
 
 class Book:
     def __init__(self) -> None:
+        self.leases: set[Lease] = set()
+        self.held: dict[Key, Lease] = {}
+        """The live lease of each claim."""
         self._scopes: dict[Key | int, _Scope] = defaultdict(_Scope)
 
     def add(self, lease: Lease) -> None:
+        self.leases.add(lease)
+        if lease.orphaned is None:
+            self.held[lease.claim] = lease
         for scope in scopes_of(lease):
             self._scopes[scope].leases.setdefault(lease.address, lease)
 
-    def remove(self, lease: Lease) -> None:
+    def block(self, lease: Lease) -> None:
+        """Keep an address out of `free_addresses` without leasing it."""
         for scope in scopes_of(lease):
-            if self._scopes[scope].leases.get(lease.address) == lease:
-                self._scopes[scope].remove(lease.address)
+            self._scopes[scope].leases.setdefault(lease.address, None)
+
+    def remove(self, orphan: Lease) -> None:
+        self.leases.remove(orphan)
+        for scope in scopes_of(orphan):
+            if self._scopes[scope].leases.get(orphan.address) == orphan:
+                self._scopes[scope].remove(orphan.address)
 
     def clashes(self, lease: Lease) -> list[Lease]:
         """Return the leases that stand in the way of this one."""

@@ -1,11 +1,10 @@
 """Checks between network resources that need no lease."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping
 
 from reconciler.allocation.convert import pool_key
 from reconciler.allocation.intent import Claim, Intent, Pool, Reservation
-from reconciler.allocation.spans import format_address
+from reconciler.allocation.spans import Span, format_address
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key, Resource
 
@@ -24,20 +23,10 @@ def find_conflicts(
 
 def _overlapping_entries(pool: Pool) -> Iterator[Finding]:
     """Entries may repeat one subnet with ranges that keep apart, but may not nest or overlap."""
-    pairs = set()
-    subnets = sorted((entry.subnet, index) for index, entry in enumerate(pool.entries))
-    for (subnet, one), (following, other) in pairwise(subnets):
-        if following != subnet and following[0] <= subnet[1]:
-            pairs.add((min(one, other), max(one, other)))
-    spans = sorted(
-        (span, index)
-        for index, entry in enumerate(pool.entries)
-        for span in entry.allocatable.spans
-    )
-    for (span, one), (following, other) in pairwise(spans):
-        if following[0] <= span[1]:
-            pairs.add((min(one, other), max(one, other)))
-    for earlier, later in sorted(pairs):
+    entries = list(enumerate(pool.entries))
+    subnets = {entry.subnet: index for index, entry in reversed(entries)}
+    ranges = [(span, index) for index, entry in entries for span in entry.allocatable.spans]
+    for earlier, later in sorted({*_overlaps(subnets.items()), *_overlaps(ranges)}):
         yield Finding.on(
             pool.resource,
             "conflict/pool-entries-overlap",
@@ -45,6 +34,16 @@ def _overlapping_entries(pool: Pool) -> Iterator[Finding]:
             f"{pool.entries[later].network} overlaps the entry {pool.entries[earlier].network}",
             "Merge the two entries, or change one so that they keep apart.",
         ).beside(pool.resource, ("spec", "pools", earlier, "network"))
+
+
+def _overlaps(spans: Iterable[tuple[Span, int]]) -> Iterator[tuple[int, int]]:
+    """Pair the index of each span that starts inside another with that one's, lower first."""
+    end, furthest = -1, 0
+    for (first, last), index in sorted(spans, key=lambda item: (item[0][0], -item[0][1])):
+        if first <= end:
+            yield min(index, furthest), max(index, furthest)
+        if last > end:
+            end, furthest = last, index
 
 
 def _overlapping_pools(intent: Intent) -> Iterator[Finding]:
@@ -76,7 +75,10 @@ def _repointed_networks(
 ) -> Iterator[Finding]:
     for key, network in intent.networks.items():
         former = pool_key(old[key]) if key in old else None
-        if former and network.pool and network.pool not in (former, renames.get(former)):
+        # A pool that is still under its own key in `old` was not renamed, whatever others say.
+        if former and former not in old:
+            former = renames.get(former, former)
+        if former and network.pool not in (None, former):
             yield Finding.on(
                 network.resource,
                 "policy/ipam-immutable",

@@ -66,9 +66,9 @@ def to_intent(sound: Iterable[Resource], declared: Container[Key]) -> tuple[Inte
 
 def supply_of(accepted: Mapping[Key, Resource]) -> Intent:
     """Convert an accepted revision without its claims, which are most of it."""
-    return to_intent((accepted[key] for key in accepted if key.kind not in CLAIM_KINDS), accepted)[
-        0
-    ]
+    supply = (resource for key, resource in accepted.items() if key.kind not in CLAIM_KINDS)
+    intent, _ = to_intent(supply, accepted)
+    return intent
 
 
 @lru_cache(maxsize=4096)

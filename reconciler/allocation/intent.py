@@ -56,6 +56,12 @@ class Claim(NamedTuple):
     static: int | None
     takes_orphans: bool
 
+    def asks_for(self, network: Key, address: int) -> bool:
+        return self.network == network and self.static in (None, address)
+
+    def may_have(self, address: int, pool: Pool) -> bool:
+        return address in (pool.automatic if self.static is None else pool.allocatable)
+
 
 class Reservation(NamedTuple):
     """An IPAddressLease that someone wrote in the repository."""

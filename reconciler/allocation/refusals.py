@@ -4,6 +4,7 @@ from reconciler.allocation.intent import Claim, Network, Pool, Reservation
 from reconciler.allocation.ledger import Lease
 from reconciler.allocation.spans import format_address
 from reconciler.core.finding import Finding
+from reconciler.core.resource import FieldPath
 from reconciler.core.times import format_time
 
 IN_USE = "allocation/address-in-use"
@@ -23,19 +24,21 @@ def pool_full(claim: Claim, pool: Pool) -> Finding:
     return Finding.on(claim.resource, POOL_FULL, ("spec", "networkRef", "name"), message, hint)
 
 
-def outside_pool(claim: Claim, pool: Pool, free: int | None) -> Finding:
-    message = _not_allocatable(claim.static or 0, pool)
+def outside_pool(claim: Claim, address: int, pool: Pool, free: int | None) -> Finding:
+    message = _not_allocatable(address, pool)
     return Finding.on(claim.resource, OUTSIDE_POOL, _STATIC_IP, message, _instead(free))
 
 
-def address_taken(claim: Claim, holder: Lease, is_written: bool, free: int | None) -> Finding:
-    hint = _instead(free)
-    if holder.expiry is not None:
-        hint += f" The lease ends at {format_time(holder.expiry)}, once nothing uses it."
-        if claim.resource.key.namespace and not claim.takes_orphans:
-            hint += " To take it sooner, set static.ignoreLeaseTTLOnAllocation: true."
-    message = f"{holder.ip} is reserved for {holder.claim}" if is_written else _held_by(holder)
-    return Finding.on(claim.resource, IN_USE, _STATIC_IP, message, hint)
+def address_taken(claim: Claim, holder: Lease, free: int | None) -> Finding:
+    hint = _instead(free) + _when_it_ends(holder)
+    if holder.orphaned is not None and claim.resource.key.namespace and not claim.takes_orphans:
+        hint += " To take it sooner, set static.ignoreLeaseTTLOnAllocation: true."
+    return Finding.on(claim.resource, IN_USE, _STATIC_IP, _held_by(holder), hint)
+
+
+def address_reserved(claim: Claim, promise: Lease, free: int | None) -> Finding:
+    message = f"{promise.ip} is reserved for {promise.claim}"
+    return Finding.on(claim.resource, IN_USE, _STATIC_IP, message, _instead(free))
 
 
 def pool_shrunk(pool: Pool, lease: Lease) -> Finding:
@@ -48,10 +51,18 @@ def pool_shrunk(pool: Pool, lease: Lease) -> Finding:
 
 
 def joined_scopes(network: Network, lease: Lease, other: Lease) -> Finding:
-    shared = f"VLAN {lease.vlan}" if lease.vlan and lease.vlan == other.vlan else "one pool"
-    message = f"{lease.ip} would be held twice on {shared}: by {lease.claim} and by {other.claim}"
-    hint = f"Keep {lease.network} apart from {other.network}, or first move one of the claims."
-    return Finding.on(network.resource, "conflict/address-shared", ("spec", "vlan"), message, hint)
+    shared: object
+    path: FieldPath = ("metadata", "name")
+    if lease.network == other.network:
+        shared = lease.network
+    elif lease.pool == other.pool:
+        shared = lease.pool
+    else:
+        shared, path = f"VLAN {lease.vlan}", ("spec", "vlan")
+    message = f"{lease.ip} would be held twice in {shared}: by {lease.claim} and by {other.claim}"
+    hint = "Keep the two apart, or first move one claim and let its lease end."
+    hint += _when_it_ends(lease) or _when_it_ends(other)
+    return Finding.on(network.resource, "conflict/address-shared", path, message, hint)
 
 
 def written_twice(written: Reservation, earlier: Reservation) -> Finding:
@@ -63,32 +74,35 @@ def written_twice(written: Reservation, earlier: Reservation) -> Finding:
     return finding.beside(earlier.resource, _WRITTEN_IP)
 
 
-def unkept_promise(
-    written: Reservation, pool: Pool, clashes: list[Lease], held: Lease | None, is_refused: bool
-) -> Finding | None:
-    """Say why the claim that a written lease names will not get that address, if it will not."""
-    if held and (held.network, held.address) == (written.network, written.address):
-        return None
-    rivals = [lease for lease in clashes if is_refused or lease.claim != written.claim]
-    if rivals:
-        hint = "An existing lease beats a written one. Write another address, or remove this lease."
-        return Finding.on(written.resource, IN_USE, _WRITTEN_IP, _held_by(rivals[0]), hint)
-    if is_refused or written.address not in pool.allocatable:
-        message = _not_allocatable(written.address, pool)
-        hint = "Widen the pool, or write another address. A gateway goes only to a Static claim."
-        return Finding.on(written.resource, OUTSIDE_POOL, _WRITTEN_IP, message, hint)
-    if held:
-        message = f"{written.claim} already holds {held.ip} in {held.network}, and keeps it"
-        hint = "To move the claim, make it Static. Otherwise remove this lease."
-        rule = "allocation/written-lease-unused"
-        return Finding.on(written.resource, rule, _WRITTEN_IP, message, hint, "warning")
-    return None
+def written_taken(written: Reservation, holder: Lease) -> Finding:
+    hint = "An existing lease beats a written one. Write another address, or remove this lease."
+    hint += _when_it_ends(holder)
+    return Finding.on(written.resource, IN_USE, _WRITTEN_IP, _held_by(holder), hint)
+
+
+def written_outside_pool(written: Reservation, pool: Pool) -> Finding:
+    message = _not_allocatable(written.address, pool)
+    hint = "Widen the pool, or write another address. A gateway goes only to a Static claim."
+    return Finding.on(written.resource, OUTSIDE_POOL, _WRITTEN_IP, message, hint)
+
+
+def written_unused(written: Reservation, held: Lease) -> Finding:
+    message = f"{written.claim} already holds {held.ip} in {held.network}, and keeps it"
+    hint = "To move the claim, make it Static with this address. Otherwise remove this lease."
+    rule = "allocation/written-lease-unused"
+    return Finding.on(written.resource, rule, _WRITTEN_IP, message, hint, "warning")
 
 
 def _held_by(lease: Lease) -> str:
-    if lease.orphaned is None:
-        return f"{lease.ip} is already leased to {lease.claim}"
-    return f"{lease.ip} is still held by the orphaned lease of {lease.claim}"
+    """An orphan reads the same, or removing a holder would turn an old finding into a new one."""
+    return f"{lease.ip} is already leased to {lease.claim}"
+
+
+def _when_it_ends(lease: Lease) -> str:
+    if lease.expiry is None:
+        return ""
+    end = format_time(lease.expiry)
+    return f" The lease of {lease.claim} is orphaned, and ends at {end} if nothing uses it."
 
 
 def _not_allocatable(address: int, pool: Pool) -> str:

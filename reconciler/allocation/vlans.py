@@ -1,7 +1,7 @@
 """Gives each tagged network its VLAN id."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from reconciler.allocation.intent import Intent, Network, VlanClass, serving_order
@@ -19,16 +19,12 @@ class VlanAllocation(NamedTuple):
     findings: list[Finding]
 
 
-def allocate_vlans(intent: Intent, before: frozenset[VlanLease], now: int) -> VlanAllocation:
+def allocate_vlans(intent: Intent, before: Collection[VlanLease], now: int) -> VlanAllocation:
     networks = {key: intent.networks[key] for key in sorted(intent.networks, key=serving_order)}
     held = {lease.network: lease.id for lease in before if lease.released is None}
     ids = {key: id_ for key, id_ in held.items() if _keeps(key, id_, intent)}
-    released = {
-        lease
-        for lease in before
-        if lease.released is not None and now < lease.released + QUARANTINE
-    }
-    released |= {VlanLease(key, id_, now) for key, id_ in held.items() if key not in ids}
+    given_up = [VlanLease(key, id_, now) for key, id_ in held.items() if key not in ids]
+    released = _in_quarantine([*before, *given_up], now)
     ids |= {key: network.vlan for key, network in networks.items() if network.vlan is not None}
 
     waiting = {
@@ -49,6 +45,14 @@ def allocate_vlans(intent: Intent, before: frozenset[VlanLease], now: int) -> Vl
     return VlanAllocation(frozenset(leases), pending, findings)
 
 
+def _in_quarantine(leases: list[VlanLease], now: int) -> list[VlanLease]:
+    """Return the ids given up lately, oldest first, and once for each network that gave one up."""
+    recent = [one for one in leases if one.released is not None and now < one.released + QUARANTINE]
+    recent.sort(key=lambda lease: (lease.released, -lease.id))
+    latest = {(lease.network, lease.id): lease for lease in recent}
+    return [lease for lease in recent if latest[lease.network, lease.id] is lease]
+
+
 def _keeps(key: Key, id_: int, intent: Intent) -> bool:
     network = intent.networks.get(key)
     if network is None:
@@ -57,20 +61,16 @@ def _keeps(key: Key, id_: int, intent: Intent) -> bool:
 
 
 def _assign(
-    waiting: Mapping[Key, VlanClass], in_use: set[int], released: set[VlanLease]
+    waiting: Mapping[Key, VlanClass], in_use: set[int], released: list[VlanLease]
 ) -> dict[Key, int]:
     """A network that comes back gets its id again; the others get the lowest that is free."""
     givers: dict[int, set[Key]] = defaultdict(set)
     for lease in released:
         givers[lease.id].add(lease.network)
     ids = {}
-    for key, id_, _ in sorted(released, key=lambda lease: (lease.released, -lease.id)):
-        if (
-            key in waiting
-            and id_ in waiting[key].ids
-            and id_ not in in_use
-            and givers[id_] == {key}
-        ):
+    for key, id_, _ in released:
+        is_untouched = id_ not in in_use and givers[id_] == {key}
+        if is_untouched and key in waiting and id_ in waiting[key].ids:
             ids[key] = id_
 
     taken = in_use | givers.keys()
