@@ -6,6 +6,7 @@ from reconciler.decide import Decision, InForce, decide
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
 from reconciler.reports.commit_message import commit_message
+from reconciler.reports.findings import printable
 from reconciler.reports.report import Report
 from reconciler.revision import Revision
 from reconciler.state.head import Fault, Head, Hold, Refusal
@@ -54,8 +55,8 @@ def _notes(store: Store, head: Head, tip: str) -> list[str]:
     if head.accepted is None or store.repository.descends(tip, head.accepted):
         return []
     return [
-        f"The history of {head.source.branch} was rewritten, as by a force-push: it no longer has "
-        f"the accepted revision {head.accepted[:12]}. Its tip is judged like any other revision."
+        f"{head.source.branch} does not have the accepted revision {head.accepted[:12]}, as after "
+        "a force-push or `init --move`. Its tip is judged like any other revision."
     ]
 
 
@@ -64,7 +65,7 @@ def _next_head(head: Head, decision: Decision) -> Head:
     head = head._replace(refused=None, held=None)
     if decision.plan.verdict == "refused":
         faults = [
-            Fault(finding.rule, finding.origin.file, finding.place.line)
+            Fault(finding.rule, printable(finding.origin.file), finding.place.line)
             for finding in decision.findings
             if finding.severity == "error" and finding.place
         ]

@@ -17,6 +17,7 @@ from reconciler.state.store import Store
 def command(branch: str | None, path: str | None, move: bool, store: Store) -> None:
     """Create the state, tied to one branch and folder."""
     name = store.location.state_branch
+    branch = branch and branch.removeprefix("refs/heads/")
     if move:
         click.echo(f"{name} now follows {describe(move_state(store, branch, path).source)}.")
         return

@@ -30,6 +30,7 @@ _REPOSITORY_VARIABLES = (
 )
 _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "0",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
 }
@@ -39,6 +40,10 @@ _REGULAR_FILES = (b"100644", b"100755")
 class GitError(CannotRunError):
     """Git failed. The message is what it said, without credentials."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 class Blob(NamedTuple):
     id: str
@@ -46,13 +51,19 @@ class Blob(NamedTuple):
 
 
 class Repository:
-    def __init__(self, path: Path, *, bare: bool = False, inherit: bool = False) -> None:
-        """With `inherit`, the repository is the one that Git's variables name, as in a hook."""
+    def __init__(
+        self, path: Path, *, bare: bool = False, inherit: bool = False, remedy: str = ""
+    ) -> None:
+        """With `inherit`, the repository is the one that Git's variables name, as in a hook.
+
+        The `remedy` is added to every error.
+        """
         try:
             from git import Git
         except ImportError as error:
             raise CannotRunError("Git is needed, and was not found on PATH") from error
         self.path = path
+        self._remedy = remedy
         self._git = Git(path)
         unset = [] if inherit else [name for name in _REPOSITORY_VARIABLES if name in os.environ]
         self._prefix = ["env", *(f"-u{name}" for name in unset)] if unset else []
@@ -76,10 +87,14 @@ class Repository:
             output, complaint = process.communicate(stdin, timeout=TIMEOUT)
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
             raise GitError(f"Git did not finish within {TIMEOUT} seconds") from None
         if process.returncode:
-            raise GitError(without_credentials(complaint.decode(errors="replace").strip()))
+            raise self._error(complaint.decode(errors="replace"), process.returncode)
         return bytes(output)
+
+    def _error(self, message: str, status: int | None = None) -> GitError:
+        return GitError(f"{without_credentials(message.strip())}\n{self._remedy}".strip(), status)
 
     def text(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> str:
         return os.fsdecode(self.run(*arguments, stdin=stdin, env=env)).removesuffix("\n")
@@ -93,8 +108,15 @@ class Repository:
     def descends(self, commit: str, ancestor: str) -> bool:
         if commit == ancestor:
             return True
-        is_known = self.commit_of(ancestor) is not None
-        return is_known and not self.run("rev-list", "-1", ancestor, f"^{commit}")
+        if self.commit_of(ancestor) is None:
+            return False
+        try:  # `rev-list` trusts the dates of commits, and is wrong after a clock steps back
+            self.run("merge-base", "--is-ancestor", ancestor, commit)
+        except GitError as error:
+            if error.status != 1:
+                raise
+            return False
+        return True
 
     def files(self, commit: str, folder: str = "") -> dict[str, Blob]:
         """List the regular files under a folder of a commit, by their path from that folder."""
@@ -107,7 +129,7 @@ class Repository:
             if mode not in _REGULAR_FILES:
                 continue
             if not size.isdigit():
-                raise GitError(
+                raise self._error(
                     f"{os.fsdecode(path)} of commit {commit} is missing from {self.path}"
                 )
             files[os.fsdecode(path.removeprefix(prefix))] = Blob(blob.decode(), int(size))
@@ -125,7 +147,7 @@ class Repository:
                 start = stream.index(b"\n", position) + 1
                 size = stream[position : start - 1]
                 if not size.isdigit():
-                    raise GitError(f"object {id_} is missing from {self.path}")
+                    raise self._error(f"object {id_} is missing from {self.path}")
                 self._contents[id_] = stream[start : start + int(size)]
                 position = start + int(size) + 1
         return [self._contents[id_] for id_ in ids]

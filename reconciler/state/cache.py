@@ -6,6 +6,7 @@ lock that the kernel releases.
 """
 
 import fcntl
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,9 @@ from reconciler.core.credentials import without_credentials
 from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import GitError, Repository
 
+HEADS = "refs/heads/"
+
+_SHA1_DIGITS = 40
 _CONFIG = """\
 [core]
 bare = true
@@ -34,18 +38,26 @@ followTags = false
 class Cache:
     def __init__(self, path: Path) -> None:
         self.path = path
+        remedy = f"If this lasts, the cache {path} may be damaged. Delete it: it is only a copy."
+        self.repository = Repository(path, bare=True, remedy=remedy)
+        self._courier = Repository(path, bare=True)  # for calls that fail through the remote
         try:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self.locked():
-                self.repository = Repository(path, bare=True)
-                if not (path / "ready").exists():
-                    Repository(path).run("init", "--quiet", "--bare", "--template=")
-                    (path / "config").write_text(_CONFIG)
-                    (path / "ready").touch()
+                self._lay_out()
         except OSError as error:
             raise CannotRunError(
                 f"cannot use the cache {path}: {error.strerror}. Choose another with --cache-dir."
             ) from None
+
+    def _lay_out(self) -> None:
+        """Make what is missing of a bare repository. `git init` would follow the user's tastes."""
+        for folder in ("objects", "refs"):
+            (self.path / folder).mkdir(exist_ok=True)
+        for name, text in {"HEAD": "ref: refs/heads/main\n", "config": _CONFIG}.items():
+            file = self.path / name
+            if not file.exists() or file.read_bytes() != text.encode():
+                file.write_text(text)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -55,16 +67,26 @@ class Cache:
                 abandoned.unlink(missing_ok=True)
             yield
 
-    def list_remote(self, url: str, *patterns: str) -> dict[str, str]:
-        """Return what each ref points at. For HEAD, that is the name of a branch."""
+    def branches(self, url: str, pattern: str = "*") -> dict[str, str]:
+        """Return the tip of each branch of a remote whose name matches."""
         with _reaching(url):
-            lines = self.repository.text("ls-remote", "--symref", "--", url, *patterns).splitlines()
-        pairs = [line.removeprefix("ref: ").split("\t") for line in reversed(lines)]
-        return {ref: target for target, ref in pairs}
+            listing = self._courier.text("ls-remote", "--heads", "--", url, HEADS + pattern)
+        pairs = (line.split("\t") for line in listing.split("\n") if line)
+        return {ref.removeprefix(HEADS): tip for tip, ref in pairs}
+
+    def default_branch(self, url: str) -> str | None:
+        with _reaching(url):
+            listing = self._courier.text("ls-remote", "--symref", "--", url, "HEAD")
+        found = re.match(f"ref: {HEADS}(.+)\tHEAD", listing)
+        return found[1] if found else None
 
     def tip(self, url: str, branch: str) -> str | None:
-        ref = f"refs/heads/{branch}"
-        return self.list_remote(url, ref).get(ref)
+        return self.branches(url, branch).get(branch)
+
+    def push(self, url: str, branch: str, commit: str, parent: str | None) -> None:
+        """Move a branch to a commit, but only from its parent."""
+        lease = f"--force-with-lease={HEADS}{branch}:{parent or ''}"
+        self._courier.run("push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}")
 
     def fetch(self, url: str, branch: str, role: str) -> str | None:
         """Return the tip of a branch, with its objects here. Call it with the lock held."""
@@ -73,9 +95,11 @@ class Cache:
             tip = self.tip(url, branch)
             if tip is None or tip == self.repository.commit_of(kept):
                 return tip
+            if len(tip) != _SHA1_DIGITS:
+                raise CannotRunError(f"{without_credentials(url)} is not a SHA-1 repository")
             with _reaching(url):
-                options = ("--quiet", "--no-tags", "--no-write-fetch-head")
-                self.repository.run("fetch", *options, "--", url, f"refs/heads/{branch}")
+                options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--update-shallow")
+                self.repository.run("fetch", *options, "--", url, HEADS + branch)
             with suppress(GitError):
                 self.repository.run("update-ref", kept, tip)
                 return tip
@@ -88,6 +112,4 @@ def _reaching(url: str) -> Iterator[None]:
         yield
     except GitError as error:
         where = without_credentials(url)
-        raise CannotRunError(
-            f"cannot read {where}. Nothing was changed. Git said:\n{error}"
-        ) from None
+        raise CannotRunError(f"cannot read {where}. Git said:\n{error}") from None

@@ -14,11 +14,12 @@ from collections.abc import Mapping
 from reconciler.manifests.git import Repository
 
 _SEARCH_DEPTH = 1000
+_NAME, _EMAIL = "reconciler", "reconciler@localhost"
 _IDENTITY = {
-    "GIT_AUTHOR_NAME": "reconciler",
-    "GIT_AUTHOR_EMAIL": "reconciler@localhost",
-    "GIT_COMMITTER_NAME": "reconciler",
-    "GIT_COMMITTER_EMAIL": "reconciler@localhost",
+    "GIT_AUTHOR_NAME": _NAME,
+    "GIT_AUTHOR_EMAIL": _EMAIL,
+    "GIT_COMMITTER_NAME": _NAME,
+    "GIT_COMMITTER_EMAIL": _EMAIL,
 }
 
 
@@ -42,7 +43,7 @@ def write_commit(
         tree = repository.text("write-tree", env=index)
     # Without the nonce, two writers could make the very same commit, and both would think they won.
     trailers = f"Nonce: {secrets.token_hex(8)}\nSeal: {_seal(tree, [parent] if parent else [])}\n"
-    identity = {name: os.environ.get(name, value) for name, value in _IDENTITY.items()}
+    identity = {name: os.environ.get(name) or value for name, value in _IDENTITY.items()}
     dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"@{now} +0000")
     return repository.text(
         "commit-tree",
@@ -66,6 +67,13 @@ def newest_sealed(repository: Repository, tip: str) -> str | None:
     commits = repository.text("rev-list", "--date-order", f"-{_SEARCH_DEPTH}", tip).split()
     raws = zip(commits, repository.read(commits), strict=True)
     return next((commit for commit, raw in raws if _is_sealed(raw)), None)
+
+
+def was_rewritten(repository: Repository, sealed: str, tip: str) -> bool:
+    """Say whether a commit after the sealed one began as ours, as after an amend or a rebase."""
+    commits = repository.text("rev-list", f"{sealed}..{tip}").split()
+    marks = (b"\nSeal: ", f"\nauthor {_NAME} <{_EMAIL}>".encode())
+    return any(mark in raw for raw in repository.read(commits) for mark in marks)
 
 
 def _is_sealed(raw: bytes) -> bool:

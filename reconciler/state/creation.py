@@ -10,7 +10,7 @@ from reconciler.state.location import NODE_BRANCHES
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import SEEN, Store
 
-_HEADS = "refs/heads/"
+_OURS = "reconciler/"
 
 
 def create_state(store: Store, branch: str | None, path: str | None, now: int) -> tuple[Head, bool]:
@@ -55,11 +55,11 @@ def _refuse_to_replace(store: Store) -> None:
             f"{store.explain_missing(seen)}\n"
             f"To give up its leases and start again, delete the cache {store.cache.path} first."
         )
-    refs = store.cache.list_remote(location.state_repo, f"{_HEADS}{NODE_BRANCHES}*")
-    reports = [ref for ref in refs if "".join(ref.partition("@")[1:]) == location.node_suffix]
+    names = store.cache.branches(location.state_repo, f"{NODE_BRANCHES}*")
+    reports = [name for name in names if "".join(name.partition("@")[1:]) == location.node_suffix]
     if reports:
         raise CannotRunError(
-            f"nodes still report to a lost state ({reports[0].removeprefix(_HEADS)}), and may use "
+            f"nodes still report to a lost state ({reports[0]}), and may use "
             "its addresses.\nRestore the state branch from a clone that has it. To start again, "
             f"stop the agents and delete the branches under {NODE_BRANCHES}."
         )
@@ -67,13 +67,13 @@ def _refuse_to_replace(store: Store) -> None:
 
 def _followed(store: Store, branch: str | None, path: str) -> Followed:
     location, folder = store.location, _folder(path)
-    refs = store.cache.list_remote(store.source_url, "HEAD", f"{_HEADS}*")
-    names = [ref.removeprefix(_HEADS) for ref in refs if ref.startswith(_HEADS)]
-    names = sorted(name for name in names if not name.startswith("reconciler/"))
-    branch = branch or _default_branch(refs.get("HEAD", "").removeprefix(_HEADS), names)
-    if branch == location.state_branch and location.repo == location.state_repo:
+    url = store.source_url
+    names = sorted(name for name in store.cache.branches(url) if not name.startswith(_OURS))
+    branch = branch or _default_branch(store.cache.default_branch(url), names)
+    is_state = branch == location.state_branch and location.repo == location.state_repo
+    if is_state or branch.startswith(_OURS):
         raise CannotRunError(f"{branch} cannot hold both the manifests and the state")
-    if names and _HEADS + branch not in refs:
+    if names and branch not in names:
         raise CannotRunError(
             f"the repository has no branch {branch}; it has {', '.join(names[:9])}"
         )
@@ -82,8 +82,8 @@ def _followed(store: Store, branch: str | None, path: str) -> Followed:
     return Followed(without_credentials(location.repo), branch, folder)
 
 
-def _default_branch(advertised: str, names: list[str]) -> str:
-    if advertised in names:
+def _default_branch(advertised: str | None, names: list[str]) -> str:
+    if advertised and advertised in names:
         return advertised
     if len(names) == 1:
         return names[0]

@@ -1,5 +1,6 @@
 """`state.yaml`: what a state follows, and what it made of the latest revision."""
 
+import re
 from typing import NamedTuple
 
 import yaml
@@ -44,22 +45,29 @@ class Head(NamedTuple):
     approvals: tuple[str, ...] = ()
 
 
+class _Dumper(yaml.SafeDumper):
+    """Also quotes text that only Kubernetes takes for another type, such as `12e345` or `y`."""
+
+
+_Dumper.add_implicit_resolver("!ambiguous", re.compile(r"[-+.0-9]|[yYnN]$"), None)
+
+
 def head_fields(head: Head) -> dict[str, object]:
     return {name: _plain(value) for name, value in head._asdict().items() if value}
 
 
 def write_head(head: Head) -> bytes:
     document = {"apiVersion": f"{OWN_GROUP}/v1alpha1", "kind": "State", "format": FORMAT}
-    return yaml.safe_dump(document | head_fields(head), sort_keys=False).encode()
+    return yaml.dump(document | head_fields(head), Dumper=_Dumper, sort_keys=False).encode()
 
 
 def check_format(data: bytes) -> None:
     """Refuse a newer format. Any other damage is for the seal to find."""
     try:
-        found = int(yaml.safe_load(data)["format"])
+        found = yaml.safe_load(data)["format"]
     except (yaml.YAMLError, KeyError, TypeError, ValueError):
         return
-    if found > FORMAT:
+    if isinstance(found, int) and found > FORMAT:
         raise CannotRunError(
             f"the state has format {found}, which is newer than this release's {FORMAT}.\n"
             "Upgrade reconciler. Nothing was changed."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reconciler.allocation.ledger import Lease
 from reconciler.core.resource import Key
 from reconciler.state.ledger_files import LEASES, lease_file_name, read_leases
 from reconciler.state.snapshot import State
@@ -30,12 +31,7 @@ def history_of(state: State, address: int) -> list[Tenure]:
         leases = read_leases(path, state.repository.read([blob])[0]) if blob else []
         lease = next((lease for lease in leases if lease.address == address), None)
         tenure = running.pop(path, None)
-        if (
-            tenure
-            and lease
-            and lease.claim == tenure.claim
-            and (lease.orphaned or not tenure.orphaned)
-        ):
+        if tenure and lease and _continues(tenure, lease):
             tenure.orphaned = lease.orphaned
             running[path] = tenure
             continue
@@ -47,12 +43,19 @@ def history_of(state: State, address: int) -> list[Tenure]:
     return tenures
 
 
+def _continues(tenure: Tenure, lease: Lease) -> bool:
+    """A claim that comes back for its orphaned lease starts a new tenure."""
+    has_come_back = tenure.orphaned is not None and lease.orphaned is None
+    return lease.claim == tenure.claim and not has_come_back
+
+
 def _versions(state: State, pathspec: str) -> list[tuple[str, int, str, str | None]]:
     """List commit, time, path and blob for each change to the matching files, oldest first."""
-    options = ("--reverse", "--raw", "--no-abbrev", "--no-renames", "--root", "--no-show-signature")
-    sealed = "--grep=^Seal: "
+    raw = ("--raw", "--no-abbrev", "--no-renames", "--root", "--format=%H %ct")
+    sealed = ("--basic-regexp", "--grep=^Seal: ")
+    whatever_the_settings = ("--no-follow", "--no-show-signature")
     log = state.repository.text(
-        "log", *options, sealed, "--format=%H %ct", state.commit, "--", pathspec
+        "log", "--reverse", *raw, *sealed, *whatever_the_settings, state.commit, "--", pathspec
     )
     versions = []
     commit, time = "", "0"

@@ -8,7 +8,8 @@ from reconciler.allocation.ledger import Ledger
 from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import Blob, Repository
 from reconciler.manifests.sources import Tree
-from reconciler.state.commits import is_intact, newest_sealed, write_blobs, write_commit
+from reconciler.state.commits import is_intact, write_blobs, write_commit
+from reconciler.state.damage import explain_damage
 from reconciler.state.head import HEAD_FILE, Head, check_format, read_head, write_head
 from reconciler.state.ledger_files import changed_files, is_ledger_file, read_ledger
 
@@ -28,7 +29,7 @@ class State:
         head = repository.read([files[HEAD_FILE].id])[0] if HEAD_FILE in files else b""
         check_format(head)
         if not is_intact(repository, commit):
-            raise CannotRunError(_damaged(branch, commit, newest_sealed(repository, commit)))
+            raise CannotRunError(explain_damage(repository, branch, commit))
         return cls(repository, commit, read_head(head), files)
 
     @cached_property
@@ -76,17 +77,3 @@ class Update:
             blobs.pop(path, None)
         blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})
         return write_commit(repository, state.commit if state else None, blobs, self.message, now)
-
-
-def _damaged(branch: str, tip: str, intact: str | None) -> str:
-    if intact is None:
-        return (
-            f"the branch {branch} holds no intact state: reconciler wrote none of its commits.\n"
-            "Name the right branch with --state-branch, or push it again from a clone that has it."
-        )
-    restoring = f"git commit-tree -p {tip} -m 'Restore the state' '{intact}^{{tree}}'"
-    return (
-        f"the state branch {branch} is damaged: it was changed by hand after {intact[:12]}.\n"
-        "Nothing was changed. To restore it, run this in a clone of its repository:\n"
-        f"  git fetch origin {branch} && git push origin $({restoring}):refs/heads/{branch}"
-    )

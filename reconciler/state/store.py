@@ -34,7 +34,7 @@ class Store:
         branch = self.location.state_branch
         with self.cache.locked():
             seen = self.repository.commit_of(SEEN)
-            tip = self.cache.fetch(self.location.state_repo, branch, "state")
+            tip = self._fetch_state_tip()
             if tip is None:
                 raise CannotRunError(self.explain_missing(seen))
             if seen and not self.repository.descends(tip, seen):
@@ -82,30 +82,44 @@ class Store:
 
     def push(self, commit: str, parent: str | None) -> bool:
         """Return whether the commit landed; it does not if the branch has left the parent."""
-        url, branch = self.location.state_repo, self.location.state_branch
-        ref = f"refs/heads/{branch}"
-        lease = f"--force-with-lease={ref}:{parent or ''}"
-        for attempt in range(1, _PUSHES + 1):
-            try:
-                self.repository.run("push", "--quiet", lease, "--", url, f"{commit}:{ref}")
-                break
-            except GitError as error:
-                tip = self.cache.tip(url, branch)
-                if tip == commit:  # only the reply was lost
-                    break
-                if tip != parent:
-                    return False
-                if attempt == _PUSHES:
-                    raise CannotRunError(
-                        f"{without_credentials(url)} refused the push to {branch}. Nothing was "
-                        f"changed.\nThe reconciler needs the right to push it. Git said:\n{error}"
-                    ) from None
-                time.sleep(0.1 * attempt)  # a rival may hold the ref's lock, and not have moved it
+        if not self._send(commit, parent):
+            return False
         with self.cache.locked():
             self.repository.run("update-ref", "refs/fetched/state", commit)
             with suppress(GitError):  # another process has seen a later state already
                 self.repository.run("update-ref", SEEN, commit, *([parent] if parent else []))
         return True
+
+    def _send(self, commit: str, parent: str | None) -> bool:
+        url, branch = self.location.state_repo, self.location.state_branch
+        for attempt in range(_PUSHES):
+            time.sleep(0.2 * attempt)  # a rival may hold the ref's lock, and not have moved it yet
+            try:
+                self.cache.push(url, branch, commit, parent)
+                return True
+            except GitError as error:
+                complaint = error
+            # The commit may have landed with its reply lost, and others may have built on it since.
+            tip = self._tip_after_failed_push()
+            if tip != parent:
+                return tip is not None and self.repository.descends(tip, commit)
+        raise CannotRunError(
+            f"{without_credentials(url)} refused the push to {branch}. Nothing was changed.\n"
+            f"The reconciler needs the right to push it. Git said:\n{complaint}"
+        )
+
+    def _tip_after_failed_push(self) -> str | None:
+        try:
+            with self.cache.locked():
+                return self._fetch_state_tip()
+        except CannotRunError as error:
+            raise CannotRunError(
+                f"{error}\nA push was under way, and either landed whole or not at all. "
+                "`reconciler status` will show which."
+            ) from None
+
+    def _fetch_state_tip(self) -> str | None:
+        return self.cache.fetch(self.location.state_repo, self.location.state_branch, "state")
 
     def explain_missing(self, seen: str | None) -> str:
         branch, url = self.location.state_branch, without_credentials(self.location.state_repo)

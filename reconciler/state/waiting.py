@@ -31,7 +31,8 @@ def wait_for(store: Store, commit: str, timeout: float) -> tuple[State, bool]:
 def _includes(store: Store, state: State, judged: str, commit: str) -> bool:
     if judged.startswith(commit):
         return True
+    if not store.location.repo:  # without the source, only the commit itself can be recognised
+        return False
     store.fetch_source(state.head.source.branch)
-    return store.repository.commit_of(judged) is not None and store.repository.descends(
-        judged, commit
-    )
+    is_known = store.repository.commit_of(judged) is not None
+    return is_known and store.repository.descends(judged, commit)
