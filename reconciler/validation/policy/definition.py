@@ -31,11 +31,13 @@ class Policy(NamedTuple):
     variables: tuple[tuple[str, str], ...]
     """Each name with its expression."""
     validations: tuple[Validation, ...]
+    denies: bool
 
     @classmethod
-    def parse(cls, body: Body) -> "Policy":
+    def parse(cls, body: Body, binding: Body | None = None) -> "Policy":
         spec = body["spec"]
         return cls(
+            denies=binding is None or "Deny" in binding["spec"]["validationActions"],
             name=body["metadata"]["name"],
             resource_rules=tuple(spec["matchConstraints"]["resourceRules"]),
             conditions=tuple(each["expression"] for each in spec.get("matchConditions", ())),

@@ -92,7 +92,10 @@ class Inquiry:
         return f"{what} could not be evaluated: {reason}"
 
     def _finding(self, path: FieldPath, message: str, hint: str = "") -> Finding:
-        return Finding.on(self.request.resource, f"policy/{self.policy.name}", path, message, hint)
+        finding = Finding.on(
+            self.request.resource, f"policy/{self.policy.name}", path, message, hint
+        )
+        return finding if self.policy.denies else finding._replace(severity="warning")
 
 
 def _message_and_hint(text: str) -> tuple[str, str]:

@@ -38,9 +38,8 @@ class Policies:
     def builtin(cls, catalog: Catalog) -> "Policies":
         files = (file for file in POLICIES.glob("*/*.yaml") if not file.name.endswith(CASES_SUFFIX))
         policies = (
-            Policy.parse(document.body)
+            Policy.parse(*(each.body for each in parse(file.name, file.read_bytes()).documents))
             for file in sorted(files)
-            for document in parse(file.name, file.read_bytes()).documents
         )
         return cls(policies, catalog)
 
