@@ -73,7 +73,7 @@ class Catalog:
             return _without_status(resource, version)
         return resource, []
 
-    def check(self, resource: Resource) -> list[Finding]:
+    def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
         """Check metadata and schema."""
         found = self._type_of(resource.body)
         if isinstance(found, identity.Mistake):
