@@ -1,7 +1,7 @@
 """What the model of a kind is made of."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler
 from pydantic.alias_generators import to_camel
@@ -24,7 +24,41 @@ class Api:
     """A `status` field, if the model has one, is ignored in what people write."""
 
 
-class Reference:
+class Keywords:
+    """Adds keywords to the schema of a field: `Annotated[str, Keywords({"format": "ipv4"})]`."""
+
+    def __init__(self, keywords: JsonSchemaValue) -> None:
+        self.keywords = keywords
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        return overlay(handler(schema), self.keywords)
+
+
+def overlay(schema: JsonSchemaValue, keywords: JsonSchemaValue) -> JsonSchemaValue:
+    """Lay keywords over a schema. Each replaces its namesake, except rules, which add up."""
+    rules = schema.get(Rule.KEYWORD, []) + keywords.get(Rule.KEYWORD, [])
+    return schema | keywords | ({Rule.KEYWORD: rules} if rules else {})
+
+
+class Rule(Keywords):
+    """A CEL rule. One that reads `oldSelf` is checked on updates only."""
+
+    KEYWORD = "x-kubernetes-validations"
+
+    def __init__(self, rule: str, message: str) -> None:
+        super().__init__({self.KEYWORD: [{"rule": rule, "message": message}]})
+
+
+class ListMap(Keywords):
+    """Marks a list of objects that are told apart by the fields named, as YAML spells them."""
+
+    def __init__(self, *keys: str) -> None:
+        super().__init__({"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": [*keys]})
+
+
+class Reference(Keywords):
     """Marks a field that names another resource: `Annotated[str, Reference("NetworkClass")]`.
 
     The field holds a name, or an object with `name` and perhaps `namespace`. If several kinds are
@@ -35,12 +69,23 @@ class Reference:
 
     def __init__(self, *kinds: str, group: str | None = None, optional: bool = False) -> None:
         """The group is the referrer's unless given. An optional reference need not resolve."""
-        self.target = {"group": group, "kinds": list(kinds), "optional": optional}
+        target = {"group": group, "kinds": list(kinds), "optional": optional}
+        super().__init__({self.KEYWORD: target})
 
-    def __get_pydantic_json_schema__(
-        self, schema: CoreSchema, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return {**handler(schema), self.KEYWORD: self.target}
+
+Immutable = Rule("self == oldSelf", "cannot be changed once it is set")
+ListSet = Keywords({"x-kubernetes-list-type": "set"})
+ListAtomic = Keywords({"x-kubernetes-list-type": "atomic"})
+MapAtomic = Keywords({"x-kubernetes-map-type": "atomic"})
+Nullable = Keywords({"nullable": True})
+"""The API server keeps a null here. Elsewhere it reads a null as a field that was left out."""
+
+Int32 = Annotated[int, Keywords({"format": "int32"})]
+Int64 = Annotated[int, Keywords({"format": "int64"})]
+DateTime = Annotated[str, Keywords({"format": "date-time"})]
+Base64 = Annotated[str, Keywords({"format": "byte"})]
+Uuid = Annotated[str, Keywords({"format": "uuid"})]
+IntOrString = int | str
 
 
 class Model(BaseModel):
@@ -55,6 +100,9 @@ class Model(BaseModel):
         use_attribute_docstrings=True,
         validate_by_name=True,
     )
+
+    marks: ClassVar[tuple[Keywords, ...]] = ()
+    """What holds for the object wherever it is used, such as a rule at the root of a kind."""
 
 
 class OpenModel(Model):

@@ -5,6 +5,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
+from reconciler.kinds.base import overlay
+
 _PRESERVE = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = [{"type": "integer"}, {"type": "string"}]
 
@@ -24,6 +26,12 @@ class StructuralSchema(GenerateJsonSchema):
         """Keep fields in the order of the model."""
         return value
 
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        node = super().model_schema(schema)
+        for mark in schema["cls"].marks:
+            node = overlay(node, mark.keywords)
+        return node
+
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         """In a model, None stands for a field that was left out."""
         return self.generate_inner(schema["schema"])
@@ -34,7 +42,7 @@ class StructuralSchema(GenerateJsonSchema):
 
 def _restructure(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     if "$ref" in node:
-        node = definitions[node["$ref"].rpartition("/")[2]] | node
+        node = overlay(definitions[node["$ref"].rpartition("/")[2]], node)
     node = {key: value for key, value in node.items() if key not in ("$ref", "title")}
     _respell(node)
     for name, field in node.get("properties", {}).items():

@@ -8,7 +8,18 @@ from click.testing import CliRunner
 from pydantic import Field
 
 from reconciler.kinds.__main__ import main
-from reconciler.kinds.base import Api, Manifest, Model, Reference
+from reconciler.kinds.base import (
+    Api,
+    Immutable,
+    Int32,
+    ListMap,
+    Manifest,
+    MapAtomic,
+    Model,
+    Nullable,
+    Reference,
+    Rule,
+)
 from reconciler.kinds.export import all_models, render
 from tests.shared import shared
 
@@ -112,3 +123,27 @@ def test_models_read_the_published_examples_and_write_them_back():
     text = shared("upstream/deckhouse/examples/sdn-admin.yaml").read_text("utf-8")
     for body in yaml.safe_load_all(text.replace("- 1200", '- "1200"')):
         assert models[body["kind"]].model_validate(body).model_dump(exclude_unset=True) == body
+
+
+def test_rules_of_a_kind_an_object_and_a_field_all_reach_the_schema():
+    class Wheel(Part):
+        marks = (Rule("self.size < 9", "is too big"), MapAtomic)
+
+    class Cart(Manifest):
+        api = Api(group="toys.example", version="v1", plural="carts", namespaced=False)
+        marks = (Rule("has(self.front)", "needs a front wheel"),)
+
+        front: Annotated[Wheel, Immutable, Rule("self.size > 2", "is too small")] | None = None
+        spares: Annotated[list[Wheel], ListMap("size")]
+        load: Annotated[Int32, Nullable] | None = Field(None, ge=1)
+
+    def rules(node):
+        return [entry["rule"] for entry in node["x-kubernetes-validations"]]
+
+    schema = json.loads(render([Cart])["toys.example/cart_v1.json"])
+    fields = schema["properties"]
+    assert rules(schema) == ["has(self.front)"]
+    assert rules(fields["front"]) == ["self.size < 9", "self == oldSelf", "self.size > 2"]
+    assert rules(fields["spares"]["items"]) == ["self.size < 9"]
+    assert fields["spares"]["x-kubernetes-list-map-keys"] == ["size"]
+    assert fields["load"] == {"type": "integer", "format": "int32", "nullable": True, "minimum": 1}
