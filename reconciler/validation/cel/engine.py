@@ -11,13 +11,19 @@ from cel_expr_python import cel  # type: ignore[import-untyped]
 from reconciler.validation.cel import addresses
 from reconciler.validation.cel.library import Function, Opaque, ValueType
 
-KUBERNETES_FUNCTIONS = addresses.FUNCTIONS
-
 Activation: TypeAlias = cel.Activation
 """The values of an environment's variables, converted once for any number of expressions."""
 
 _EXTENSIONS = ("strings", "optional", "sets", "lists", "bindings", "two-var-comprehensions")
-_TYPES: dict[object, cel.Type] = {bool: cel.Type.BOOL, int: cel.Type.INT, str: cel.Type.STRING}
+_TYPES: dict[object, cel.Type] = {
+    bool: cel.Type.BOOL,
+    int: cel.Type.INT,
+    str: cel.Type.STRING,
+    float: cel.Type.DOUBLE,
+    list: cel.Type.LIST,
+    dict: cel.Type.MAP,
+    object: cel.Type.DYN,
+}
 _MIXED_COMPARISON = re.compile(r"'_[<>]=?_' applied to '\((u?int|double), (u?int|double)\)'")
 _STATUS_CODE = re.compile(r"^[A-Z_]+: | \[[A-Z_]+\]$")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
@@ -52,13 +58,11 @@ class Expression:
 
 
 class Environment:
-    """The variables and functions that a family of expressions may use."""
+    """The variables that a family of expressions may use, and its functions beyond Kubernetes'."""
 
-    def __init__(
-        self, variables: Sequence[str], functions: Sequence[Function] = KUBERNETES_FUNCTIONS
-    ) -> None:
+    def __init__(self, variables: Sequence[str], functions: Sequence[Function] = ()) -> None:
         self._variables = variables
-        self._functions = functions
+        self._functions = (*addresses.FUNCTIONS, *functions)
         self._compiled: dict[tuple[str, bool], Expression] = {}
 
     @cached_property

@@ -15,7 +15,8 @@ class Opaque(NamedTuple):
     parse: Callable[[str], Any]
 
 
-ValueType = type[bool | int | str] | Opaque
+ValueType = type | Opaque
+"""`bool`, `int`, `float`, `str`, and for results `list`, `dict` and `object` (any JSON or null)."""
 
 
 class Function(NamedTuple):
