@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from reconciler.allocation.addresses import InUse
@@ -16,9 +16,11 @@ from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_all
+from reconciler.validation.exceptions import without_excepted
 from reconciler.validation.policy import Policies
 from reconciler.validation.references import check_references
 from reconciler.validation.renames import find_renames
+from reconciler.validation.teams import check_placement
 
 
 class Context(NamedTuple):
@@ -51,12 +53,14 @@ class _Everything:
 
 def judge(revision: Revision, context: Context) -> Judgement:
     soften = _softener(revision, context)
+    unexcepted = partial(without_excepted, exceptions=revision.settings.exceptions, now=context.now)
     resources, catalog = revision.resources, revision.catalog
 
     renames, bad_renames = find_renames(resources)
     old = predecessors(context.old, renames)
     refusals = admit_all(resources, old, catalog, Policies.builtin(catalog))
-    findings = soften([*revision.findings, *bad_renames, *refusals])
+    refusals += check_placement(resources, revision.settings)
+    findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
 
     # A resource that breaks its schema cannot be read further, even if that is only a warning.
     broken = _blamed(findings) | _blamed(found for found in refusals if found.stage == "schema")
@@ -68,7 +72,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
     intent, unusable = to_intent(sound, declared)
     conflicts = find_conflicts(intent, old, renames)
     allocation = allocate(intent, context.ledger, renames, context.in_use, context.now)
-    findings += soften([*unusable, *conflicts, *allocation.findings])
+    findings += soften([*unusable, *unexcepted([*conflicts, *allocation.findings])])
     return Judgement(findings, old, intent, allocation)
 
 

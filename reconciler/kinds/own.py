@@ -31,8 +31,33 @@ class ResourceName(Model):
     """Its name."""
 
 
+Names = Annotated[list[str], Field(min_length=1)]
+
+
+class Team(Model):
+    """Folders, and the namespaces that their files may declare."""
+
+    paths: Names
+    """Patterns as in `.gitignore`, from the top of the manifests."""
+    namespaces: Names
+    """Names, in which `*` stands for any text."""
+
+
+class PolicyException(Model):
+    """Lets resources off one policy."""
+
+    rule: str
+    """The rule as findings show it, such as `policy/ssh-open`."""
+    resource: ResourceName
+    """What is let off. In its name and namespace, `*` stands for any text."""
+    reason: Annotated[str, Field(min_length=1)]
+    """Why, for whoever reviews it."""
+    expires: str | None = None
+    """The last day on which it holds, in UTC; or a moment, as RFC 3339 writes it."""
+
+
 class Settings(Manifest):
-    """How a repository is read. It is the file `reconciler.yaml`, at the top of the manifests."""
+    """How a repository is read and judged. It is the file `reconciler.yaml`, at the top."""
 
     api: ClassVar[Api] = _api("settings")
 
@@ -40,6 +65,14 @@ class Settings(Manifest):
     """Read only the files that match one of these patterns, written as in `.gitignore`."""
     exclude: list[str] | None = None
     """Leave out the files that match one of these patterns, written as in `.gitignore`."""
+    teams: list[Team] | None = None
+    """With any, a namespaced resource must be in a folder that may declare its namespace."""
+    cluster_paths: list[str] | None = None
+    """Where cluster-wide kinds may be. By default, anywhere outside the teams' folders."""
+    policy_paths: list[str] | None = None
+    """Where policies and their bindings may be. By default, wherever cluster-wide kinds may."""
+    exceptions: list[PolicyException] | None = None
+    """The resources that are let off a policy."""
 
 
 class StateSource(Model):

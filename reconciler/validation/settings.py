@@ -1,37 +1,62 @@
-"""`reconciler.yaml`: how a repository wants to be read."""
+"""`reconciler.yaml`: how a repository wants to be read and judged."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from reconciler.core.finding import Finding, errors
-from reconciler.core.resource import OWN_GROUP, Body, Document, Origin
+from reconciler.core.resource import OWN_GROUP, Body, Document, FieldPath, Origin
 from reconciler.manifests.parse import parse_values
 from reconciler.validation.catalog import Catalog
 
 SETTINGS_FILES = ("reconciler.yaml", "reconciler.yml")
 
 _TYPE = {"apiVersion": f"{OWN_GROUP}/v1alpha1", "kind": "Settings"}
+_DAY = 24 * 3600
+
+Patterns = tuple[str, ...]
+
+
+class Team(NamedTuple):
+    paths: Patterns
+    namespaces: tuple[str, ...]
+
+
+class PolicyException(NamedTuple):
+    rule: str
+    kind: str
+    namespace: str
+    name: str
+    end: float
+    """Infinite for one that never expires."""
 
 
 class Settings(NamedTuple):
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    include: Patterns = ()
+    exclude: Patterns = ()
+    teams: tuple[Team, ...] = ()
+    cluster_paths: Patterns = ()
+    policy_paths: Patterns = ()
+    exceptions: tuple[PolicyException, ...] = ()
 
     def select(self, paths: Iterable[str]) -> list[str]:
-        selected = set(paths)
         if self.include:
-            selected = matching(self.include, selected)
+            paths = filter(path_matcher(self.include), paths)
         if self.exclude:
-            selected -= matching(self.exclude, selected)
-        return sorted(selected)
+            is_excluded = path_matcher(self.exclude)
+            paths = (path for path in paths if not is_excluded(path))
+        return sorted(paths)
 
 
-def matching(patterns: Iterable[str], paths: Iterable[str]) -> set[str]:
-    """Return the paths that patterns select, as the lines of a `.gitignore` would."""
+@lru_cache(maxsize=1024)
+def path_matcher(patterns: Patterns) -> Callable[[str], bool]:
+    """Return a test for the paths that patterns select, as the lines of a `.gitignore` would."""
     from pathspec import GitIgnoreSpec
 
     lines = (pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)
-    return set(filter(GitIgnoreSpec.from_lines(lines).match_file, paths))
+    return GitIgnoreSpec.from_lines(lines).match_file
 
 
 def read_settings(file: str, data: bytes) -> tuple[Settings, list[Finding]]:
@@ -42,28 +67,77 @@ def read_settings(file: str, data: bytes) -> tuple[Settings, list[Finding]]:
     content = values[0]
     if len(values) > 1 or not isinstance(content, dict) or content | _TYPE != _TYPE | content:
         message = f"{file} must hold one mapping: the settings"
-        hint = "Move resources to another file. If it has a kind, that is Settings."
+        hint = f"Move resources to another file. Its kind, if given, is {' '.join(_TYPE.values())}."
         return Settings(), [*findings, Finding("schema/settings", message, Origin(file), hint=hint)]
     catalog = Catalog.builtin()
-    resource, findings = catalog.identify(Document(_TYPE | content, Origin(file)))
+    resource, unread = catalog.identify(Document(_TYPE | content, Origin(file)))
+    findings += unread
     if resource:
-        findings += catalog.check(resource) or _bad_patterns(resource.body, resource.origin)
+        findings += catalog.check(resource) or [
+            Finding.on(resource, "schema/settings", path, message)
+            for path, message in _mistakes(resource.body)
+        ]
     if resource is None or errors(findings):
         return Settings(), findings
     return _settings(resource.body), findings
 
 
 def _settings(body: Body) -> Settings:
-    return Settings(tuple(body.get("include", ())), tuple(body.get("exclude", ())))
+    teams = body.get("teams", ())
+    return Settings(
+        include=tuple(body.get("include", ())),
+        exclude=tuple(body.get("exclude", ())),
+        teams=tuple(Team(_from_top(team["paths"]), tuple(team["namespaces"])) for team in teams),
+        cluster_paths=_from_top(body.get("clusterPaths", ())),
+        policy_paths=_from_top(body.get("policyPaths", ())),
+        exceptions=tuple(map(_exception, body.get("exceptions", ()))),
+    )
 
 
-def _bad_patterns(body: Body, origin: Origin) -> list[Finding]:
-    findings = []
-    for field in ("include", "exclude"):
-        for index, pattern in enumerate(body.get(field, ())):
+def _from_top(patterns: Iterable[str]) -> Patterns:
+    """Anchor patterns that grant rights, or any team could make a `cluster/` of its own."""
+    return tuple(
+        pattern if pattern.startswith(("/", "./", "!")) else f"/{pattern}" for pattern in patterns
+    )
+
+
+def _exception(body: Body) -> PolicyException:
+    resource = body["resource"]
+    namespace = resource.get("namespace") or "default"
+    end = _end(body["expires"]) if "expires" in body else math.inf
+    return PolicyException(body["rule"], resource["kind"], namespace, resource["name"], end)
+
+
+def _end(expires: str) -> float:
+    """A date lasts to the end of that day. Without an offset, a time is UTC."""
+    moment = datetime.fromisoformat(expires)
+    is_date = len(expires) <= len(date.min.isoformat())
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() + _DAY * is_date
+
+
+def _mistakes(body: Body) -> Iterator[tuple[FieldPath, str]]:
+    lists: dict[FieldPath, list[str]] = {
+        **{
+            (name,): body.get(name, [])
+            for name in ("include", "exclude", "clusterPaths", "policyPaths")
+        },
+        **{
+            ("teams", index, "paths"): team["paths"]
+            for index, team in enumerate(body.get("teams", ()))
+        },
+    }
+    for path, patterns in lists.items():
+        for index, pattern in enumerate(patterns):
             try:
-                matching([pattern], ())
+                path_matcher((pattern,))
             except ValueError:
-                message = f"{pattern!r} is not a pattern as .gitignore has them"
-                findings.append(Finding("schema/settings", message, origin, path=(field, index)))
-    return findings
+                yield (*path, index), f"{pattern!r} is not a pattern as .gitignore has them"
+    for index, exception in enumerate(body.get("exceptions", ())):
+        if not exception["rule"].startswith("policy/"):
+            message = f"only policies have exceptions, and {exception['rule']!r} is not policy/NAME"
+            yield ("exceptions", index, "rule"), message
+        try:
+            _exception(exception)
+        except ValueError:
+            message = f"{exception['expires']!r} is not a date such as 2030-06-30"
+            yield ("exceptions", index, "expires"), message
