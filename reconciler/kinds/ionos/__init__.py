@@ -1,0 +1,1 @@
+"""The kinds of Crossplane's IONOS Cloud provider, one module per API group."""
