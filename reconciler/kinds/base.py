@@ -77,6 +77,7 @@ Immutable = Rule("self == oldSelf", "cannot be changed once it is set")
 ListSet = Keywords({"x-kubernetes-list-type": "set"})
 ListAtomic = Keywords({"x-kubernetes-list-type": "atomic"})
 MapAtomic = Keywords({"x-kubernetes-map-type": "atomic"})
+NotEmpty = Keywords({"minProperties": 1})
 Nullable = Keywords({"nullable": True})
 """The API server keeps a null here. Elsewhere it reads a null as a field that was left out."""
 

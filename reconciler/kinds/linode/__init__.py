@@ -1,0 +1,1 @@
+"""The kinds of Cluster API Provider Linode, one module per area."""
