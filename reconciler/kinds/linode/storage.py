@@ -22,7 +22,7 @@ class LinodeObjectStorageBucketSpec(CloudSpec):
     access_key_ref: AccessKeyRef | None = None
     """The LinodeObjectStorageKey with which the bucket is emptied before a forced deletion."""
     force_delete_bucket: bool | None = None
-    """Delete the bucket even while it holds objects, which are lost."""
+    """Delete the bucket and its objects with this resource. Otherwise the bucket is left."""
 
 
 class LinodeObjectStorageBucketStatus(CloudStatus):
