@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_STRING_OR_COMMENT = "|".join(
+STRING_OR_COMMENT = "|".join(
     (
         r"""\b[bB]?[rR](?P<raw>'{3}|"{3}|'|").*?(?P=raw)""",
         r"""(?P<quote>'{3}|"{3}|'|")(?:\\.|[^\\])*?(?P=quote)""",
         r"//[^\n]*",
     )
 )
+_STRING_OR_COMMENT = STRING_OR_COMMENT
 _VARIABLE = r"(?<![\w.?])variables\s*\.\s*(?P<name>\w+)"
 
 
@@ -37,7 +38,7 @@ def with_variables(source: str, variables: tuple[tuple[str, str], ...]) -> str:
         needed.add(found["name"])
         return f"variables_{found['name']}"
 
-    pattern = re.compile(f"{_STRING_OR_COMMENT}|{_VARIABLE}", re.DOTALL)
+    pattern = re.compile(f"{STRING_OR_COMMENT}|{_VARIABLE}", re.DOTALL)
     bound = pattern.sub(rename, source)
     for name, definition in reversed(variables):
         if name in needed:

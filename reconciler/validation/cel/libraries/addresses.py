@@ -1,12 +1,11 @@
 """Kubernetes' IP and CIDR libraries, which follow Go's net/netip."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
-from reconciler.validation.cel.library import Function, Opaque, method
+from reconciler.validation.cel.library import Function, Opaque, method, succeeds
 
 Address = IPv4Address | IPv6Address
 
@@ -54,17 +53,6 @@ def _prefix(text: str) -> Prefix:
     return prefix
 
 
-def _succeeds(parse: Callable[[str], object]) -> Callable[[str], bool]:
-    def test(text: str) -> bool:
-        try:
-            parse(text)
-        except ValueError:
-            return False
-        return True
-
-    return test
-
-
 def _is_link_local_multicast(address: Address) -> bool:
     octets = address.packed
     if address.version == 4:
@@ -83,14 +71,14 @@ def _is_global_unicast(address: Address) -> bool:
     )
 
 
-IP = Opaque("net.IP", _address)
-CIDR = Opaque("net.CIDR", _prefix)
+IP = Opaque("net.IP", _address, is_printable=True)
+CIDR = Opaque("net.CIDR", _prefix, is_printable=True)
 
 FUNCTIONS = (
     Function("ip", (str,), IP, _address),
-    Function("isIP", (str,), bool, _succeeds(_address)),
+    Function("isIP", (str,), bool, succeeds(_address)),
     Function("ip.isCanonical", (str,), bool, lambda text: str(_address(text)) == text),
-    Function("string", (IP,), str, str),
+    Function("string", (IP,), str),
     method("family", (IP,), int, lambda ip: ip.version),
     method("isUnspecified", (IP,), bool, lambda ip: ip.is_unspecified),
     method("isLoopback", (IP,), bool, lambda ip: ip.is_loopback),
@@ -98,8 +86,8 @@ FUNCTIONS = (
     method("isLinkLocalMulticast", (IP,), bool, _is_link_local_multicast),
     method("isGlobalUnicast", (IP,), bool, _is_global_unicast),
     Function("cidr", (str,), CIDR, _prefix),
-    Function("isCIDR", (str,), bool, _succeeds(_prefix)),
-    Function("string", (CIDR,), str, str),
+    Function("isCIDR", (str,), bool, succeeds(_prefix)),
+    Function("string", (CIDR,), str),
     method("containsIP", (CIDR, IP), bool, Prefix.has_address),
     method("containsIP", (CIDR, str), bool, lambda cidr, text: cidr.has_address(_address(text))),
     method("containsCIDR", (CIDR, CIDR), bool, Prefix.has_prefix),
