@@ -1,6 +1,5 @@
 """One version of the manifests: read, identified and given its defaults, but not yet judged."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Source
 from reconciler.reports.report import Summary
 from reconciler.validation.catalog import Catalog
+from reconciler.validation.schema.kind import DEFINITION
 from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settings
 
 _NOT_MANIFESTS = {
@@ -42,11 +42,15 @@ class Revision:
         paths = settings.select(path for path in source.paths if path != name)
         manifests = dict(zip(paths, source.read(paths), strict=True))
         revision = cls(source, files | manifests, settings, Catalog.builtin(), findings=findings)
+        documents: list[Document] = []
         for parsed in reader.parse(manifests):
             revision.skipped += parsed.skipped
             revision.findings += parsed.findings
-            for document in parsed.documents:
-                revision._add(document)
+            documents += parsed.documents
+        revision.catalog, faults = revision.catalog.extended(documents)
+        revision.findings += faults
+        for document in documents:
+            revision._add(document)
         return revision
 
     def _add(self, document: Document) -> None:
@@ -70,7 +74,7 @@ class Revision:
         return files | (self.files.keys() & SETTINGS_FILES)
 
     def summary(self) -> Summary:
-        kinds = Counter(key[:2] for key in self.resources)
+        kinds = {key[:2] for key in self.resources} - {DEFINITION}
         foreign = {kind for group, kind in kinds if not self.catalog.get(group, kind)}
         return Summary(len(self.files), len(self.resources), self.skipped, frozenset(foreign))
 

@@ -8,7 +8,7 @@ from reconciler.core.bundled import SCHEMAS
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Body, Document, Key, Resource
 from reconciler.validation.schema import foreign, identity
-from reconciler.validation.schema.kind import Kind, Version
+from reconciler.validation.schema.kind import DEFINITION, Kind, Version
 from reconciler.validation.schema.metadata import without_null_metadata
 
 __all__ = ["Catalog", "Kind"]
@@ -24,6 +24,22 @@ class Catalog:
     def builtin() -> "Catalog":
         """The bundled kinds. Each schema is read when a document first needs it."""
         return Catalog(map(Kind.from_index, json.loads((SCHEMAS / "index.json").read_bytes())))
+
+    def extended(self, documents: Iterable[Document]) -> tuple["Catalog", list[Finding]]:
+        """Add the kinds that the CRDs among some documents define."""
+        group, kind = DEFINITION
+        definitions = [
+            document
+            for document in documents
+            if document.body.get("kind") == kind
+            and str(document.body.get("apiVersion")).startswith(f"{group}/")
+        ]
+        if not definitions:
+            return self, []
+        from reconciler.validation.schema.crd import read_kinds
+
+        kinds, findings = read_kinds(definitions, self._kinds)
+        return Catalog(kinds.values()), findings
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self._kinds.values())
@@ -74,11 +90,11 @@ class Catalog:
         return resource, []
 
     def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
-        """Check metadata and schema."""
+        """Check metadata, schema and rules. `old` must have passed its own schema."""
         found = self._type_of(resource.body)
         if isinstance(found, identity.Mistake):
             return [found.at(resource.origin)]
-        return found[1].schema.check(resource)
+        return found[1].schema.check(resource, old)
 
     def _type_of(self, body: Body) -> tuple[Kind, Version] | identity.Mistake:
         try:
@@ -95,6 +111,8 @@ class Catalog:
         kind = self.get(group, name)
         if kind and version in kind.versions:
             return kind, kind.versions[version]
+        if kind and kind.foreign:  # Its CRD is at fault, and has the findings.
+            return kind, foreign.kind(group, version, name).versions[version]
         if kind:
             return identity.unserved_version(api_version, kind)
         if mistake := identity.unknown_type_mistake(api_version, name, self):
@@ -106,7 +124,7 @@ class Catalog:
 def _without_status(resource: Resource, version: Version) -> tuple[Resource, list[Finding]]:
     unknown = [
         finding
-        for finding in version.schema.check(resource)
+        for finding in version.schema.check_structure(resource)
         if finding.rule == "schema/unknown-field" and finding.path[0] == "status"
     ]
     body = {name: value for name, value in resource.body.items() if name != "status"}

@@ -1,10 +1,10 @@
-"""Prunes nulls and fills in defaults as the API server does. Nothing is changed in place."""
+"""Prunes and fills in defaults as the API server does. Nothing is changed in place."""
 
 from collections.abc import Callable
 from typing import Any
 
 from reconciler.validation.schema.metadata import without_null_metadata
-from reconciler.validation.schema.translate import EMBEDDED, Node, field_schema
+from reconciler.validation.schema.translate import EMBEDDED, PRESERVE, Node, field_schema
 
 Filler = Callable[[Any], Any]
 
@@ -25,6 +25,22 @@ def without_nulls(value: Any, node: Node | None) -> Any:
         pruned = without_nulls(field, child)
         if pruned is not None or child is None or child.get("nullable"):
             kept[name] = pruned
+    return kept
+
+
+def without_unknown_fields(value: Any, node: Node) -> Any:
+    if isinstance(value, list) and "items" in node:
+        return [without_unknown_fields(item, node["items"]) for item in value]
+    if not isinstance(value, dict):
+        return value
+    kept = {}
+    for name, field in value.items():
+        if node.get(EMBEDDED) and name in ("apiVersion", "kind", "metadata"):
+            kept[name] = field
+        elif child := field_schema(node, name):
+            kept[name] = without_unknown_fields(field, child)
+        elif node.get(PRESERVE):
+            kept[name] = field
     return kept
 
 

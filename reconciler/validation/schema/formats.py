@@ -69,11 +69,9 @@ def _is_date_time(text: str) -> bool:
 
 
 def _is_duration(text: str) -> bool:
-    """Accept Go's spelling, or any text with a count of some unit somewhere in it."""
-    go = r"^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$"
-    short = "(ns|us|µs|ms|s|m|h|hr|d|w|wk)([^a-zµ]|$)"
-    long = "nano|micro|milli|sec|min|hour|day|week"
-    return matches(go, text) or matches(rf"(?i)\d\s*({short}|{long})", text)
+    from reconciler.validation.schema.go_times import nanoseconds
+
+    return nanoseconds(text) is not None
 
 
 def _is_hostname(text: str) -> bool:

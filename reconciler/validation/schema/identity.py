@@ -20,6 +20,9 @@ class Mistake(NamedTuple):
     hint: str
     at_key: bool = False
 
+    def below(self, parent: FieldPath) -> "Mistake":
+        return self._replace(path=(*parent, *self.path))
+
     def at(self, origin: Origin) -> Finding:
         rule = f"schema/{self.rule}"
         return Finding(rule, self.message, origin, None, self.path, self.hint, at_key=self.at_key)
@@ -79,9 +82,8 @@ def is_for_another_tool(body: Body, kinds: Iterable[Kind]) -> bool:
 
 def unserved_version(api_version: str, kind: Kind) -> Mistake:
     message = f"{kind.name} is not served at {show(api_version)}"
-    return Mistake(
-        "unknown-version", ("apiVersion",), message, f"Did you mean {_api_versions(kind)}?"
-    )
+    hint = f"Did you mean {_api_versions(kind)}?" if kind.versions else "Serve it in its CRD."
+    return Mistake("unknown-version", ("apiVersion",), message, hint)
 
 
 def unknown_type_mistake(api_version: str, name: str, kinds: Iterable[Kind]) -> Mistake | None:
@@ -100,7 +102,7 @@ def unknown_type_mistake(api_version: str, name: str, kinds: Iterable[Kind]) -> 
 
 
 def _api_versions(kind: Kind) -> str:
-    return either([kind.api_version(version) for version in kind.versions])
+    return either([kind.api_version(version) for version in kind.versions or ["VERSION"]])
 
 
 def _text_mistake(parent: Body, path: FieldPath, missing_hint: str) -> Mistake | None:

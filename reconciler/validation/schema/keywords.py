@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache, lru_cache
+from types import UnionType
 from typing import Any
 
 _Test = Callable[[Any, Any], bool]
@@ -18,7 +19,19 @@ def matches(pattern: str, text: str) -> bool:
 def _compile(pattern: str) -> Any:
     import re2
 
-    return re2.compile(pattern.encode())
+    options = re2.Options()
+    options.log_errors = False
+    return re2.compile(pattern.encode(), options)
+
+
+def pattern_fault(pattern: str) -> str | None:
+    import re2
+
+    try:
+        _compile(pattern)
+    except re2.error as error:
+        return bytes(error.args[0]).decode(errors="replace")
+    return None
 
 
 def item_identity(keys: list[str], item: Any) -> str:
@@ -30,6 +43,14 @@ def item_identity(keys: list[str], item: Any) -> str:
 
 def _is_unique(keys: list[str], items: list[Any]) -> bool:
     return len(items) < 2 or len({item_identity(keys, item) for item in items}) == len(items)
+
+
+def _is_multiple(factor: float, number: float) -> bool:
+    """Like the server, drop the factor's fraction for a whole number, and allow rounding."""
+    if isinstance(number, int):
+        return isinstance(number, bool) or (factor >= 1 and number % int(factor) == 0)
+    times = 1 / factor * number if factor < 1 else number / factor
+    return abs(times) < 2**53 and (times.is_integer() or times % 1 < 1e-9 * (times + int(times)))
 
 
 def _fits(limit: int, mapping: dict[str, Any]) -> bool:
@@ -44,7 +65,7 @@ def _has_one_controller(_: bool, owners: list[Any]) -> bool:
     return sum(isinstance(owner, dict) and owner.get("controller") is True for owner in owners) <= 1
 
 
-def _keyword(applies_to: type, test: _Test) -> type:
+def _keyword(applies_to: type | UnionType, test: _Test) -> type:
     """Wrap a test of a setting and a value in the class that jsonschema-rs asks for."""
 
     class Keyword:
@@ -60,6 +81,7 @@ def _keyword(applies_to: type, test: _Test) -> type:
 
 KEYWORDS = {
     "x-re2": _keyword(str, matches),
+    "x-multiple-of": _keyword(int | float, _is_multiple),
     "x-unique-by": _keyword(list, _is_unique),
     "x-max-bytes": _keyword(dict, _fits),
     "x-at-most-one": _keyword(list, _has_at_most_one),

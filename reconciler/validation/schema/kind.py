@@ -10,6 +10,8 @@ from reconciler.validation.schema.metadata import LABEL_NAME, SUBDOMAIN_NAME
 from reconciler.validation.schema.structure import Schema
 from reconciler.validation.schema.translate import Node
 
+DEFINITION = ("apiextensions.k8s.io", "CustomResourceDefinition")
+
 
 class Reference(NamedTuple):
     """A field that names another resource."""

@@ -129,7 +129,7 @@ _BOUNDS = {
     "maximum": ("is too large", "Use {} or less."),
     "exclusiveMinimum": ("is too small", "Use more than {}."),
     "exclusiveMaximum": ("is too large", "Use less than {}."),
-    "multipleOf": ("is not an allowed multiple", "Use a multiple of {}."),
+    "x-multiple-of": ("is not an allowed multiple", "Use a multiple of {}."),
 }
 _SIZES = {"Length": "character", "Items": "item", "Properties": "field"}
 

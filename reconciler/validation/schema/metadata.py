@@ -98,7 +98,10 @@ TYPE_FIELDS = {
 
 def metadata_rules(name: _Rule) -> _Rule:
     """Return the schema of metadata, given the rule for names, which depends on the kind."""
-    prefix = name | {"pattern": f"^$|{name['pattern'].removesuffix('$')}-*$"}
+    # The server checks a prefix that ends in a dash with its last two characters replaced by `a`.
+    stem = r"[a-z0-9][-a-z0-9]*"
+    parts = rf"({_LABEL}\.)*" if name is SUBDOMAIN_NAME else ""
+    prefix = name | {"pattern": rf"^$|{name['pattern']}|^{parts}({stem})?[^/%]-$"}
     return _mapping({"name": name, "generateName": prefix, **_FIELDS})
 
 

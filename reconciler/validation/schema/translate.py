@@ -8,11 +8,13 @@ from reconciler.validation.schema.metadata import ANY_NAME, TYPE_FIELDS, metadat
 Node = dict[str, Any]
 
 EMBEDDED = "x-kubernetes-embedded-resource"
-_PRESERVE = "x-kubernetes-preserve-unknown-fields"
+PRESERVE = "x-kubernetes-preserve-unknown-fields"
+RULES = "x-kubernetes-validations"
+INT_OR_STRING_FORMS = [{"type": "integer"}, {"type": "string"}]
 _NO_FIELDS = {"properties": {}, "additionalProperties": False}
-_JUNCTORS = ("allOf", "anyOf", "oneOf")
+JUNCTORS = ("allOf", "anyOf", "oneOf")
 _UNCHANGED = (
-    *("type", "enum", "required", "multipleOf", "description", "example"),
+    *("type", "description", "example"),
     *("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"),
 )
 
@@ -35,6 +37,10 @@ def translate_root(root: Node, name_rule: Node) -> Node:
 def _translate(node: Node, closed: bool) -> Node:
     """Unknown fields are refused where `closed`, which is everywhere outside allOf and its like."""
     plain = {key: node[key] for key in _UNCHANGED if key in node}
+    if node.get("enum"):
+        plain["enum"] = node["enum"]
+    if node.get("required"):
+        plain["required"] = list(dict.fromkeys(node["required"]))
     plain |= _scalar_rules(node) | _list_rules(node, closed) | _field_rules(node, closed)
     if node.get("x-kubernetes-int-or-string"):
         plain["type"] = ["integer", "string"]
@@ -60,6 +66,8 @@ def _scalar_rules(node: Node) -> Node:
             rules[exclusive] = node[bound]
         elif bound in node:
             rules[bound] = tighter(node[bound], rules[bound]) if bound in rules else node[bound]
+    if "multipleOf" in node:
+        rules["x-multiple-of"] = node["multipleOf"]
     if "pattern" in node:
         rules["x-re2"] = node["pattern"]
     if (name := node.get("format", "").replace("-", "")) in FORMATS:
@@ -72,7 +80,7 @@ def _scalar_rules(node: Node) -> Node:
 def _list_rules(node: Node, closed: bool) -> Node:
     rules: Node = {}
     if "items" in node:
-        inherited = {_PRESERVE: True} if node.get(_PRESERVE) else {}
+        inherited = {PRESERVE: True} if node.get(PRESERVE) else {}
         rules["items"] = _translate(node["items"] | inherited, closed)
     if node.get("x-kubernetes-list-type") in ("set", "map"):
         rules["x-unique-by"] = list_keys(node) or []
@@ -85,7 +93,7 @@ def _field_rules(node: Node, closed: bool) -> Node:
     others = node.get("additionalProperties")
     if isinstance(others, dict):
         rules["additionalProperties"] = _translate(others, closed)
-    elif closed and not node.get(_PRESERVE) and node.get("type") == "object":
+    elif closed and not node.get(PRESERVE) and node.get("type") == "object":
         rules["additionalProperties"] = _NO_FIELDS if others else False
     return rules
 
@@ -93,10 +101,10 @@ def _field_rules(node: Node, closed: bool) -> Node:
 def _junctors(node: Node) -> Node:
     rules: Node = {
         junctor: [_translate(branch, closed=False) for branch in node[junctor]]
-        for junctor in _JUNCTORS
+        for junctor in JUNCTORS
         if node.get(junctor)
     }
-    if node.get("anyOf") == [{"type": "integer"}, {"type": "string"}]:
+    if node.get("anyOf") == INT_OR_STRING_FORMS:
         del rules["anyOf"]  # It repeats int-or-string, and would repeat its finding.
     if "not" in node:
         rules["not"] = _translate(node["not"], closed=False)

@@ -33,7 +33,11 @@ class Violation(NamedTuple):
     @property
     def secret(self) -> bool:
         in_secret = self.resource.key.kind == "Secret" and self.path[:1] != ("metadata",)
-        return in_secret or "rootPass" in self.path
+        return in_secret or "rootPass" in self.path or self.node.get("format") == "password"
+
+    @property
+    def holds_secret(self) -> bool:
+        return self.secret or "'rootPass':" in repr(self.value) or "'password'" in repr(self.node)
 
     @property
     def subject(self) -> str:
