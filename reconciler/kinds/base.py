@@ -67,10 +67,23 @@ class Reference(Keywords):
 
     KEYWORD = "x-reference"
 
-    def __init__(self, *kinds: str, group: str | None = None, optional: bool = False) -> None:
-        """The group is the referrer's unless given. An optional reference need not resolve."""
+    def __init__(
+        self,
+        *kinds: str,
+        group: str | None = None,
+        optional: bool = False,
+        beaten_by: str = "",
+        only_if: dict[str, str] | None = None,
+    ) -> None:
+        """The group is the referrer's unless given. An optional reference need not resolve.
+
+        Nor need one whose sibling field `beaten_by` is set, or one that has another value than
+        `only_if` gives at some dotted path inside it.
+        """
         target = {"group": group, "kinds": list(kinds), "optional": optional}
-        super().__init__({self.KEYWORD: target})
+        waivers = {"beaten_by": beaten_by, "only_if": only_if}
+        given = {name: waiver for name, waiver in waivers.items() if waiver}
+        super().__init__({self.KEYWORD: target | given})
 
 
 Immutable = Rule("self == oldSelf", "cannot be changed once it is set")

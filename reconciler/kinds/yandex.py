@@ -1,11 +1,11 @@
 """Machines in Yandex Cloud: the class that shapes them, and the node group that counts them."""
 
 from functools import partial
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from reconciler.kinds.base import Api, Model, NamedManifest, OpenModel, Status
+from reconciler.kinds.base import Api, Model, NamedManifest, OpenModel, Reference, Status
 
 _api = partial(Api, group="deckhouse.io", namespaced=False)
 _class_api = partial(_api, kind="YandexInstanceClass", plural="yandexinstanceclasses")
@@ -99,7 +99,9 @@ class ClassReference(Model):
 
 
 class CloudInstances(OpenModel):
-    class_reference: ClassReference
+    class_reference: Annotated[
+        ClassReference, Reference("YandexInstanceClass", only_if={"kind": "YandexInstanceClass"})
+    ]
     """The instance class that the machines are made from."""
     min_per_zone: int = Field(ge=0)
     """The fewest machines to keep in each zone."""

@@ -3,11 +3,12 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Mapping
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
+from operator import getitem
+from typing import Any, cast
 
 from reconciler.core.finding import Finding
-from reconciler.core.resource import FieldPath, Key, Resource, format_path
+from reconciler.core.resource import Body, FieldPath, Key, Resource, format_path
 from reconciler.core.suggest import closest
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.schema.kind import Reference
@@ -37,6 +38,8 @@ def check_references(
             for path, value in _values_at(resource.body, reference.path):
                 named = _target(value, reference, scopes, key.namespace)
                 if named is None or named in resources or excused(named[-1]):
+                    continue
+                if _is_waived(reference, resource.body, path):
                     continue
                 target = Key(*named)
                 message = f"{format_path(path)} names {clip(str(target))}, which does not exist"
@@ -79,6 +82,17 @@ def _values_at(value: Any, path: FieldPath, start: int = 0) -> list[tuple[FieldP
         if value is None:
             return []
     return [(path, value)]
+
+
+def _is_waived(reference: Reference, body: Body, path: FieldPath) -> bool:
+    parent = reduce(getitem, path[:-1], cast(Any, body))
+    if reference.beaten_by and parent.get(reference.beaten_by):
+        return True
+    return any(
+        found != wanted
+        for inner, wanted in (reference.only_if or {}).items()
+        for _, found in _values_at(parent[path[-1]], tuple(inner.split(".")))
+    )
 
 
 def _target(

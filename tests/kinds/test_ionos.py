@@ -55,3 +55,8 @@ def test_reference_may_dangle_beside_an_id():
 
 def test_optional_reference_may_dangle():
     assert rules(lan(datacenterIdRef={"name": "gone", "policy": {"resolution": "Optional"}})) == []
+
+
+@pytest.mark.parametrize("policy", [{}, {"policy": {"resolve": "Always"}}])
+def test_any_other_reference_must_resolve(policy):
+    assert rules(lan(datacenterIdRef={"name": "gone"} | policy)) == ["reference/not-found"]

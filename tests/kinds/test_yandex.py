@@ -64,3 +64,11 @@ def test_cloud_part_of_a_node_group_is_judged():
         ("schema/range", "spec.cloudInstances.minPerZone"),
         ("schema/required", "spec.cloudInstances.classReference"),
     ]
+
+
+def test_yandex_class_of_a_node_group_must_exist():
+    reference = {"kind": "YandexInstanceClass", "name": "gone"}
+    cloud = {"classReference": reference, "minPerZone": 1, "maxPerZone": 2}
+    assert findings("NodeGroup", "v1", nodeType="CloudEphemeral", cloudInstances=cloud) == [
+        ("reference/not-found", "spec.cloudInstances.classReference.name")
+    ]

@@ -25,7 +25,9 @@ _api = partial(Api, group=COMPUTE_GROUP, version="v1alpha1", namespaced=False)
 class DatacenterConfig(Model):
     datacenter_id: Uuid | None = None
     """The datacenter's id in the cloud. It wins over the reference and the selector."""
-    datacenter_id_ref: Annotated[ByName, target("Datacenter", COMPUTE_GROUP)] | None = None
+    datacenter_id_ref: (
+        Annotated[ByName, target("Datacenter", COMPUTE_GROUP, "datacenterId")] | None
+    ) = None
     """Names a Datacenter. It wins over the selector."""
     datacenter_id_selector: ByLabels | None = None
     """Chooses a Datacenter by its labels."""
@@ -34,7 +36,7 @@ class DatacenterConfig(Model):
 class LanConfig(Model):
     lan_id: str | None = None
     """The LAN's number in its datacenter. It wins over the reference and the selector."""
-    lan_id_ref: Annotated[ByName, target("Lan", COMPUTE_GROUP)] | None = None
+    lan_id_ref: Annotated[ByName, target("Lan", COMPUTE_GROUP, "lanId")] | None = None
     """Names a Lan. It wins over the selector."""
     lan_id_selector: ByLabels | None = None
     """Chooses a Lan by its labels."""
@@ -43,7 +45,7 @@ class LanConfig(Model):
 class IPBlockConfig(Model):
     ip_block_id: Uuid | None = None
     """The block's id in the cloud. It wins over the reference and the selector."""
-    ip_block_id_ref: Annotated[ByName, target("IPBlock", COMPUTE_GROUP)] | None = None
+    ip_block_id_ref: Annotated[ByName, target("IPBlock", COMPUTE_GROUP, "ipBlockId")] | None = None
     """Names an IPBlock. It wins over the selector."""
     ip_block_id_selector: ByLabels | None = None
     """Chooses an IPBlock by its labels."""

@@ -36,9 +36,10 @@ class ByLabels(Model):
     """When the target is looked for, and whether it must exist."""
 
 
-def target(kind: str, group: str) -> Reference:
-    """Mark a `ByName`. It may dangle: an id beside it wins, and its policy may excuse it."""
-    return Reference(kind, group=group, optional=True)
+def target(kind: str, group: str, id_field: str) -> Reference:
+    """Mark a `ByName`, which must resolve unless an id beside it wins or its policy excuses it."""
+    required = {"policy.resolution": "Required"}
+    return Reference(kind, group=group, beaten_by=id_field, only_if=required)
 
 
 class SecretName(Model):

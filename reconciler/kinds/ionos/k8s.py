@@ -114,7 +114,7 @@ class Cluster(NamedManifest):
 class ClusterConfig(Model):
     cluster_id: Uuid | None = None
     """The cluster's id in the cloud. It wins over the reference and the selector."""
-    cluster_id_ref: Annotated[ByName, target("Cluster", K8S_GROUP)] | None = None
+    cluster_id_ref: Annotated[ByName, target("Cluster", K8S_GROUP, "clusterId")] | None = None
     """Names a Cluster. It wins over the selector."""
     cluster_id_selector: ByLabels | None = None
     """Chooses a Cluster by its labels."""

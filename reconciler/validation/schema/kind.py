@@ -23,6 +23,10 @@ class Reference(NamedTuple):
     """If there are several, the field's own `kind` chooses."""
     optional: bool
     """The target need not exist."""
+    beaten_by: str = ""
+    """A field beside this one that, if set, is used in its place."""
+    only_if: dict[str, str] | None = None
+    """The target need not exist if the field has another value at one of these dotted paths."""
 
 
 class Version:
@@ -82,7 +86,7 @@ def _bundled_version(kind: dict[str, Any], name: str) -> Version:
         return Schema(root, LABEL_NAME if is_namespace else SUBDOMAIN_NAME)
 
     references = tuple(
-        Reference(tuple(field["path"]), field["group"], tuple(field["kinds"]), field["optional"])
+        Reference(**field | {"path": tuple(field["path"]), "kinds": tuple(field["kinds"])})
         for field in entry["references"]
     )
     return Version(name, load, entry["statusSubresource"], references)
