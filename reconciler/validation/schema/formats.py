@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from reconciler.validation.schema.go_times import nanoseconds
 from reconciler.validation.schema.keywords import matches
 
 
@@ -66,12 +67,6 @@ def _is_date_time(text: str) -> bool:
     date, time, *_ = [*text.lower().split("t"), ""]
     clock = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[+-]\d\d:\d\d)$"
     return _is_date(date) and matches(clock, time)
-
-
-def _is_duration(text: str) -> bool:
-    from reconciler.validation.schema.go_times import nanoseconds
-
-    return nanoseconds(text) is not None
 
 
 def _is_hostname(text: str) -> bool:
@@ -145,7 +140,7 @@ FORMATS = {
     "creditcard": Format(_is_credit_card, "a card number", "4111 1111 1111 1111"),
     "date": Format(_is_date, "a date", "2030-12-31"),
     "datetime": Format(_is_date_time, "a date and time", "2030-12-31T23:59:00Z"),
-    "duration": Format(_is_duration, "a duration", "1h30m"),
+    "duration": Format(lambda text: nanoseconds(text) is not None, "a duration", "1h30m"),
     "email": Format(_is_email, "an email address", "ops@example.com"),
     "hexcolor": Format(_whole(f"#?({_HEX}{{3}}){{1,2}}"), "a colour", "#00aaff"),
     "hostname": Format(_is_hostname, "a host name", "node1.example.com"),

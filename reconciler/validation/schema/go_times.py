@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime
-from fractions import Fraction
 
 _SECOND = 10**9
 _LIMIT = 2**63
@@ -19,7 +18,10 @@ _SPOKEN_UNITS = {
     "d|day.*": 86400 * _SECOND,
     "w|wk|week.*": 7 * 86400 * _SECOND,
 }
-_MOMENT = r"[0-9-]{10}(T[0-9:]{8}([.,][0-9]+)?(Z|[+-][0-9:]{5}))?"
+_MOMENT = (
+    r"(?P<date>[0-9-]{10})|(?P<local>[0-9-]{10}T[0-9:]{8})([.,](?P<fraction>[0-9]+))?"
+    r"(Z|(?P<sign>[+-])(?P<hours>[01][0-9]|2[0-4]):(?P<minutes>[0-5][0-9]|60))"
+)
 
 
 def nanoseconds(text: str) -> int | None:
@@ -28,20 +30,26 @@ def nanoseconds(text: str) -> int | None:
     return _as_spoken(text) if exact is None else exact
 
 
-def moment(text: str) -> datetime | None:
-    """Read a date, or a date and time. This is stricter than the format: `t` is not `T`."""
-    try:
-        read = datetime.fromisoformat(text) if re.fullmatch(_MOMENT, text) else None
-        return read and (read.astimezone(UTC) if read.tzinfo else read.replace(tzinfo=UTC))
-    except (ValueError, OverflowError):
+def moment(text: str) -> tuple[int, int] | None:
+    """Return seconds since 1970, and nanoseconds. Stricter than the format: `t` is not `T`."""
+    if not (found := re.fullmatch(_MOMENT, text)):
         return None
+    try:
+        local = datetime.fromisoformat(found["local"] or found["date"]).replace(tzinfo=UTC)
+    except ValueError:
+        return None
+    ahead = int(found["hours"] or 0) * 3600 + int(found["minutes"] or 0) * 60
+    seconds = int(local.timestamp()) + (ahead if found["sign"] == "-" else -ahead)
+    return seconds, int((found["fraction"] or "")[:9].ljust(9, "0"))
 
 
 def _as_go_writes(text: str) -> int | None:
     if not re.fullmatch(rf"[-+]?(0|(?>{_GO_TERM})+)", text):
         return None
-    terms = re.findall(_GO_TERM, text)
-    size = sum(int(Fraction(amount) * _GO_UNITS[unit]) for amount, unit in terms)
+    size = 0
+    for amount, unit in re.findall(_GO_TERM, text):
+        whole, _, fraction = amount.partition(".")
+        size += int(whole + fraction) * _GO_UNITS[unit] // 10 ** len(fraction)
     total = -size if text.startswith("-") else size
     return total if -_LIMIT <= total < _LIMIT else None
 

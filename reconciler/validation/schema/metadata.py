@@ -98,11 +98,16 @@ TYPE_FIELDS = {
 
 def metadata_rules(name: _Rule) -> _Rule:
     """Return the schema of metadata, given the rule for names, which depends on the kind."""
-    # The server checks a prefix that ends in a dash with its last two characters replaced by `a`.
-    stem = r"[a-z0-9][-a-z0-9]*"
-    parts = rf"({_LABEL}\.)*" if name is SUBDOMAIN_NAME else ""
-    prefix = name | {"pattern": rf"^$|{name['pattern']}|^{parts}({stem})?[^/%]-$"}
+    prefix = name | {"pattern": f"^$|{name['pattern']}|^{_unfinished(name)}$"}
     return _mapping({"name": name, "generateName": prefix, **_FIELDS})
+
+
+def _unfinished(name: _Rule) -> str:
+    """Before it checks a prefix that ends in a dash, the server turns the last two bytes to `a`."""
+    if name is ANY_NAME:
+        return r"\.\.?"
+    parts = rf"({_LABEL}\.)*" if name is SUBDOMAIN_NAME else ""
+    return rf"{parts}([a-z0-9][-a-z0-9]*)?[\x00-\x7f]-"
 
 
 def without_null_metadata(body: Body) -> Body:

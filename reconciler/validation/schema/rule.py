@@ -63,7 +63,7 @@ class Rule:
     def refusal(self, at: Violation, old: Any, activation: Activation) -> Finding:
         said = None if at.holds_secret else self._computed_message(activation)
         said = said or self._entry.get("message", "").strip() or self._quoted
-        blamed = _below(at, self.field_path or ())
+        blamed = _below(at._replace(node=self._node), self.field_path or ())
         if self.is_immutability:
             is_shown = not (at.secret or isinstance(old, list | dict))
             former = wording.show(old) if is_shown else "the former value"

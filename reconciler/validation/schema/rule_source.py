@@ -17,7 +17,19 @@ _COMPARISON = (
     rf"(?P<before>(?:^|[(,?:&|])\s*){_CHAIN}\s*(?P<sign>[=!])=\s*"
     r"(?P<other>\[[^\[\]]*\]|[\w.]+)(?=\s*(?:$|[),?:&|]))"
 )
-_CASTS = {"string": "string", "integer": "int", "number": "double", "boolean": "bool"}
+_CASTS = {
+    "string": "string({})",
+    "integer": "int({})",
+    "number": "double({})",
+    "boolean": "bool({})",
+    "array": "[{}]",
+    "object": "{{'': {}}}",
+}
+_FORMAT_CASTS = {
+    "byte": "bytes({})",
+    "duration": "duration({})",
+    **dict.fromkeys(["date", "date-time"], "timestamp({})"),
+}
 
 
 def chains(source: str) -> list[list[str]]:
@@ -43,17 +55,23 @@ def undeclared_field(source: str, node: Node) -> tuple[str, list[str]] | None:
     return next(((name, known) for name in names if name not in known and name[0].islower()), None)
 
 
-def with_types(source: str, node: Node) -> str:
-    """Cast each scalar field, so that the engine's type checker sees `self.count == 'a'`."""
+def with_types(source: str, node: Node, old_is_optional: bool) -> str:
+    """Give each field its type, so that the engine's checker sees `self.count == 'a'`.
+
+    The result is for compiling only.
+    """
 
     def cast(found: re.Match[str]) -> str:
         if not found["chain"] or found["has"] or "?" in found["chain"]:
             return found[0]
-        field = _follow(node, re.findall(r"\w+", found["chain"])[1:])
-        is_plain = not field.get("nullable") and "format" not in field
-        name = _CASTS.get(field.get("type", "")) if is_plain else None
-        return f"{name}({found[0]})" if name and found["chain"].startswith("self") else found[0]
+        variable, *steps = re.findall(r"\w+", found["chain"])
+        field = {} if old_is_optional and variable == "oldSelf" else _follow(node, steps)
+        kind = field.get("type", "")
+        special = _FORMAT_CASTS.get(field.get("format", "")) if kind == "string" else None
+        return (special or _CASTS.get(kind, "{}")).format(found[0])
 
+    if "null" in source:  # The engine allows fewer types to be compared with it than the server.
+        return source
     return _outside_strings(rf"(?P<has>\bhas\s*\(\s*)?{_CHAIN}").sub(cast, source)
 
 

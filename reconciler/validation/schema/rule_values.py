@@ -5,7 +5,9 @@ from base64 import b64decode
 from collections.abc import Callable
 from typing import Any
 
+from reconciler.validation.cel.values import bytes_value, duration_value, timestamp_value
 from reconciler.validation.schema import go_times
+from reconciler.validation.schema.formats import FORMATS
 from reconciler.validation.schema.keywords import item_identity
 from reconciler.validation.schema.translate import EMBEDDED, Node, field_schema, list_keys
 
@@ -15,7 +17,7 @@ _RESERVED = """
     return true var void while
 """
 _STRING = {"type": "string"}
-_RESOURCE_FIELDS = {
+_RESOURCE_FIELDS: dict[str, Node] = {
     "apiVersion": _STRING,
     "kind": _STRING,
     "metadata": {"type": "object", "properties": {"name": _STRING, "generateName": _STRING}},
@@ -114,26 +116,17 @@ def _whole_if_possible(value: Any) -> Any:
     return int(value) if is_whole else value
 
 
-def _bytes(text: str) -> bytes | str:
+def _bytes(text: str) -> object:
     """The format wants the standard alphabet, yet rules read the one for URLs."""
-    return b64decode(text) if re.fullmatch(r"(?:[A-Za-z0-9]{2}[A-Za-z0-9=]{2})*", text) else text
+    is_in_both = FORMATS["byte"].test(text) and "+" not in text and "/" not in text
+    return bytes_value(b64decode(text)) if is_in_both else text
 
 
 def _duration(text: str) -> object:
-    from google.protobuf.duration_pb2 import Duration
-
-    if (length := go_times.nanoseconds(text)) is None:
-        return text
-    duration = Duration()
-    duration.FromNanoseconds(length)
-    return duration
+    length = go_times.nanoseconds(text)
+    return text if length is None else duration_value(length)
 
 
 def _timestamp(text: str) -> object:
-    from google.protobuf.timestamp_pb2 import Timestamp
-
-    if (moment := go_times.moment(text)) is None:
-        return text
-    timestamp = Timestamp()
-    timestamp.FromDatetime(moment)
-    return timestamp
+    since_1970 = go_times.moment(text)
+    return text if since_1970 is None else timestamp_value(*since_1970)

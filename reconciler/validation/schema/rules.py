@@ -105,7 +105,7 @@ class _Branch:
                 findings.append(rule.failure(self._at(resource, path, value), error))
 
     def _at(self, resource: Resource, path: FieldPath, value: Any) -> Violation:
-        return Violation(resource, path, value, self.node, RULES, at_key=False)
+        return Violation(resource, path, value, self._visible, RULES, at_key=False)
 
     def _activate(self, value: Any, old: Any) -> Activation:
         variables = {"self": self._convert(value), "oldSelves": []}
@@ -124,8 +124,12 @@ class _Branch:
         return any(chain[0] == "oldSelf" for chain in self._chains)
 
     @cached_property
+    def _visible(self) -> Node:
+        return _narrowed(self.node, [chain[1:] for chain in self._chains])
+
+    @cached_property
     def _convert(self) -> rule_values.Converter:
-        return rule_values.converter(_narrowed(self.node, [chain[1:] for chain in self._chains]))
+        return rule_values.converter(self._visible)
 
 
 def _narrowed(node: Node, chains: list[list[str]]) -> Node:

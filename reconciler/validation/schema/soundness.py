@@ -7,13 +7,14 @@ from functools import lru_cache
 from reconciler.core.resource import Key, Origin, Resource
 from reconciler.core.suggest import closest
 from reconciler.validation.cel.engine import CelError
+from reconciler.validation.cel.source import grouped
 from reconciler.validation.schema import rule_source
 from reconciler.validation.schema.identity import Mistake
 from reconciler.validation.schema.keywords import pattern_fault
 from reconciler.validation.schema.rule import Rule
 from reconciler.validation.schema.structural import Site, structural_mistakes
 from reconciler.validation.schema.structure import Schema
-from reconciler.validation.schema.translate import RULES, Node
+from reconciler.validation.schema.translate import EMBEDDED, RULES, Node
 from reconciler.validation.schema.vetting import node_mistakes
 
 _LONGEST_PATH = 100
@@ -62,12 +63,14 @@ def _rule_mistakes(rule: Rule, site: Site) -> Iterator[Mistake]:
 
 
 def _source_mistakes(field: str, source: str, rule: Rule, site: Site) -> Iterator[Mistake]:
-    node = site.node if site.path else site.node | {"x-kubernetes-embedded-resource": True}
+    node = site.node if site.path else site.node | {EMBEDDED: True}
     try:
         rule.compile(source)
-        rule.compile(rule_source.with_types(source, node))
+        typed = grouped(rule_source.with_types(source, node, rule.old_is_optional))
+        rule.compile(f"!{typed}" if field == "rule" else f"{typed} + ''")
     except CelError as error:
-        yield Mistake("crd", (field,), f"does not compile: {error}", "Mend the CEL expression.")
+        hint = f"Write CEL that gives {'true or false' if field == 'rule' else 'a string'}."
+        yield Mistake("crd", (field,), f"does not compile: {error}", hint)
         return
     if undeclared := rule_source.undeclared_field(source, node):
         meant = closest(*undeclared)

@@ -11,7 +11,6 @@ from reconciler.validation.schema.translate import (
     JUNCTORS,
     PRESERVE,
     Node,
-    field_schema,
 )
 
 _LIST_TYPE, _KEYS = "x-kubernetes-list-type", "x-kubernetes-list-map-keys"
@@ -24,34 +23,35 @@ class Site(NamedTuple):
 
     path: FieldPath
     node: Node
-    outer: Node | None = None
-    """Inside allOf and its like, the node outside that gives the same value its shape."""
+    is_alternative: bool = False
+    """Inside allOf, anyOf, oneOf or not."""
     has_old_self: bool = True
 
     def children(self) -> Iterator["Site"]:
-        node, outer = self.node, self.outer
+        node = self.node
         for name, field in node.get("properties", {}).items():
-            shape = outer and (field_schema(outer, name) or {})
-            yield Site((*self.path, "properties", name), field, shape, self.has_old_self)
-        for keyword in ("items", "additionalProperties"):
-            if isinstance(node.get(keyword), dict):
-                is_paired = keyword != "items" or node.get(_LIST_TYPE) == "map"
-                shape = outer and outer.get("items", {})
-                path = (*self.path, keyword)
-                yield Site(path, node[keyword], shape, self.has_old_self and is_paired)
-        shape = node if outer is None else outer
+            yield self._child(field, "properties", name)
+        if isinstance(node.get("additionalProperties"), dict):
+            yield self._child(node["additionalProperties"], "additionalProperties")
+        if "items" in node:
+            is_paired = self.has_old_self and node.get(_LIST_TYPE) == "map"
+            yield self._child(node["items"], "items")._replace(has_old_self=is_paired)
         for junctor in JUNCTORS:
             if node.get(junctor) != INT_OR_STRING_FORMS:
                 for index, branch in enumerate(node.get(junctor, ())):
-                    yield Site((*self.path, junctor, index), branch, shape)
+                    yield self._child(branch, junctor, index)._replace(is_alternative=True)
         if "not" in node:
-            yield Site((*self.path, "not"), node["not"], shape)
+            yield self._child(node["not"], "not")._replace(is_alternative=True)
+
+    def _child(self, node: Node, *steps: str | int) -> "Site":
+        return Site((*self.path, *steps), node, self.is_alternative, self.has_old_self)
 
 
 def _has_sound_keys(node: Node) -> bool:
     item, keys = node.get("items", {}), node.get(_KEYS, [])
     fields = [item.get("properties", {}).get(key, {"type": "object"}) for key in keys]
-    return len(set(keys)) == len(keys) > 0 and all(
+    is_keyed = item.get("type") == "object" and len(set(keys)) == len(keys) > 0
+    return is_keyed and all(
         field.get("type") not in ("object", "array")
         and not field.get("nullable")
         and (key in item.get("required", ()) or "default" in field)
@@ -119,6 +119,12 @@ _LAWS = (
         f"Set type: object, with properties or {PRESERVE}: true.",
     ),
     _Law(
+        "x-kubernetes-map-type",
+        lambda node: "x-kubernetes-map-type" in node and node.get("type") != "object",
+        "is only for mappings",
+        "Remove it, or set type: object.",
+    ),
+    _Law(
         _LIST_TYPE,
         lambda node: _LIST_TYPE in node and node.get("type") != "array",
         "is only for lists",
@@ -163,7 +169,7 @@ _ROOT_LAWS = (
 
 def structural_mistakes(site: Site) -> Iterator[Mistake]:
     """Paths start at the site's node, and each message continues a sentence that names one."""
-    if site.outer is None:
+    if not site.is_alternative:
         for law in _LAWS if site.path else (*_LAWS, *_ROOT_LAWS):
             if law.is_broken(site.node):
                 yield Mistake("not-structural", (law.keyword,), law.message, law.hint)

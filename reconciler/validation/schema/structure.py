@@ -37,6 +37,8 @@ class Schema:
 
     def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
         findings = self.check_structure(resource)
+        if findings and old:
+            findings = list(filter(_is_checked_on_update, findings))
         if findings and any(finding.rule in _UNFIT_FOR_RULES for finding in findings):
             return findings
         return findings + self._rules.check(resource, old and self._as_read_back(old, resource))
@@ -68,3 +70,7 @@ class Schema:
             keywords=KEYWORDS,
             pattern_options=RegexOptions(),
         )
+
+
+def _is_checked_on_update(finding: Finding) -> bool:
+    return finding.path != ("metadata", "generateName") or finding.rule == "schema/type"

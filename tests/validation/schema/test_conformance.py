@@ -1,67 +1,59 @@
-"""Verdicts recorded from a real API server, replayed against the CRDs that it had."""
+"""Verdicts recorded from a real API server, replayed from text to judgement."""
 
 import json
-from functools import partial
+from itertools import groupby
 
 import pytest
-import yaml
 
 from reconciler.core.finding import errors
-from reconciler.core.resource import Document, Origin
-from reconciler.validation.catalog import Catalog, Kind
-from reconciler.validation.schema.kind import Version
-from reconciler.validation.schema.structure import Schema
+from reconciler.judge import Context, judge
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Contents
+from reconciler.revision import Revision
 from tests.shared import shared
 
-# The server words these itself; any other refusal comes from a CEL rule.
-STRUCTURAL = (
-    *("in body", "strict decoding error", "cannot be handled as", "Required value"),
-    *("Unsupported value", "Duplicate value", "Too long", "Too many", "some validation rules"),
-    *("regex used for validation", "must validate", "must not be empty", "may not contain"),
-)
+CRDS = {
+    "gateway-api": "upstream/gateway-api/crds/*.yaml",
+    "widget": "conformance/widget-crd.yaml",
+    "linode": None,
+    "ionos": None,
+}
 
 
-def kind_of(path):
-    spec = yaml.load(path.read_bytes(), yaml.CSafeLoader)["spec"]
-    versions = {
-        version["name"]: Version(
-            version["name"],
-            partial(Schema, version["schema"]["openAPIV3Schema"]),
-            "status" in version.get("subresources", {}),
-        )
-        for version in spec["versions"]
-        if version["served"]
-    }
-    names = spec["names"]
-    namespaced = spec["scope"] == "Namespaced"
-    return Kind(spec["group"], names["kind"], names["plural"], namespaced, versions)
+def refusals(cases, crds):
+    """Judge cases with distinct names as one repository, and return the findings of each."""
+
+    def revision(side):
+        files = {
+            f"{number}.json": json.dumps(case[side]).encode()
+            for number, case in enumerate(cases)
+            if side in case
+        }
+        return Revision.load(Contents(files | crds), reader)
+
+    reader = Reader()
+    context = Context(now=0, old=revision("old").resources)
+    findings = errors(judge(revision("object"), context).findings)
+    findings = sorted((f for f in findings if f.stage in ("yaml", "schema")), key=file_of)
+    by_file = {file: list(group) for file, group in groupby(findings, file_of)}
+    assert not by_file.keys() & crds.keys()
+    return [by_file.get(f"{number}.json", []) for number in range(len(cases))]
 
 
-@pytest.fixture(scope="module")
-def catalog():
-    crds = [*shared("upstream").glob("*/crds/*.yaml"), shared("conformance/widget-crd.yaml")]
-    return Catalog(map(kind_of, crds))
+def file_of(finding):
+    return finding.origin.file
 
 
-@pytest.fixture(scope="module")
-def cases():
-    return [json.loads(line) for line in shared("conformance/manifests.jsonl").open("rb")]
-
-
-def refusals(catalog, case):
-    resource, findings = catalog.identify(Document(case["object"], Origin("new.yaml")))
-    if resource:
-        findings += catalog.check(resource)
-    return errors(findings)
-
-
-def test_nothing_that_the_server_accepted_is_refused(catalog, cases):
-    accepted = [case for case in cases if case["accepted"]]
-    assert len(accepted) > 800
-    assert [found for case in accepted for found in refusals(catalog, case)] == []
-
-
-def test_everything_that_the_server_refused_without_cel_is_refused(catalog, cases):
-    refused = [case for case in cases if any(w in case.get("message", "") for w in STRUCTURAL)]
-    assert len(refused) > 600
-    assert [case["message"] for case in refused if not refusals(catalog, case)] == []
+@pytest.mark.parametrize("name", CRDS)
+def test_every_recorded_case_gets_the_servers_verdict(name):
+    lines = shared("conformance/manifests.jsonl").read_text().splitlines()
+    cases = [case for case in map(json.loads, lines) if case["set"] == name]
+    paths = shared(".").glob(CRDS[name]) if CRDS[name] else ()
+    verdicts = refusals(cases, {path.name: path.read_bytes() for path in paths})
+    differences = [
+        (case["object"]["metadata"], case.get("message"), [found.message for found in findings])
+        for case, findings in zip(cases, verdicts, strict=True)
+        if case["accepted"] == bool(findings)
+    ]
+    assert len(cases) > 100
+    assert differences == []
