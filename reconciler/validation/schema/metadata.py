@@ -95,6 +95,12 @@ TYPE_FIELDS = {
 }
 """The rules for a resource that is embedded in another."""
 
+_OPERATION = {"properties": {"operation": {"enum": ["Apply", "Update"]}}, "required": ["operation"]}
+EMBEDDED_METADATA = {
+    "properties": {"generation": {"minimum": 0}, "managedFields": {"items": _OPERATION}}
+}
+"""At the top of a resource, the server overwrites these fields before it checks them."""
+
 
 def metadata_rules(name: _Rule) -> _Rule:
     """Return the schema of metadata, given the rule for names, which depends on the kind."""

@@ -50,7 +50,7 @@ def converter(node: Node) -> Converter:
         return _when(dict, _for_values(converter(node["additionalProperties"])))
     match node.get("type"), node.get("format"):
         case "object", _:
-            return _when(dict, _for_fields(node))
+            return _for_fields(node)
         case "number", _:
             return _when(int, float)
         case "string", "byte":
@@ -97,7 +97,9 @@ def _for_fields(node: Node) -> Converter:
     }
     keeps_unknown = node.get("x-kubernetes-preserve-unknown-fields")
 
-    def convert_fields(mapping: dict[str, Any]) -> dict[str, Any]:
+    def convert_fields(mapping: Any) -> Any:
+        if not isinstance(mapping, dict):
+            return mapping
         converted = {}
         for name, value in mapping.items():
             if name in fields and value is not None:

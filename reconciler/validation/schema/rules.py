@@ -108,11 +108,13 @@ class _Branch:
         return Violation(resource, path, value, self._visible, RULES, at_key=False)
 
     def _activate(self, value: Any, old: Any) -> Activation:
-        variables = {"self": self._convert(value), "oldSelves": []}
-        if old is not None and self._reads_old:
-            former = self._convert(rule_values.in_order_of(value, old, self.node))
-            variables |= {"oldSelf": former, "oldSelves": [former]}
-        return ENVIRONMENT.activate(variables)
+        variables = {"self": self._convert(value)}
+        if not self._reads_old:
+            return ENVIRONMENT.activate(variables)
+        if old is None:
+            return ENVIRONMENT.activate(variables | {"oldSelves": []})
+        former = self._convert(rule_values.in_order_of(value, old, self.node))
+        return ENVIRONMENT.activate(variables | {"oldSelf": former, "oldSelves": [former]})
 
     @cached_property
     def _chains(self) -> list[list[str]]:

@@ -38,7 +38,7 @@ class Schema:
     def check(self, resource: Resource, old: Resource | None = None) -> list[Finding]:
         findings = self.check_structure(resource)
         if findings and old:
-            findings = list(filter(_is_checked_on_update, findings))
+            findings = [found for found in findings if _is_checked_on_update(found, resource)]
         if findings and any(finding.rule in _UNFIT_FOR_RULES for finding in findings):
             return findings
         return findings + self._rules.check(resource, old and self._as_read_back(old, resource))
@@ -72,5 +72,9 @@ class Schema:
         )
 
 
-def _is_checked_on_update(finding: Finding) -> bool:
-    return finding.path != ("metadata", "generateName") or finding.rule == "schema/type"
+def _is_checked_on_update(finding: Finding, resource: Resource) -> bool:
+    """After creation, the server asks of a name's prefix only that it could be part of a URL."""
+    if finding.path != ("metadata", "generateName"):
+        return True
+    prefix = resource.body["metadata"]["generateName"]
+    return not isinstance(prefix, str) or "/" in prefix or "%" in prefix

@@ -3,7 +3,12 @@
 from typing import Any
 
 from reconciler.validation.schema.formats import FORMATS
-from reconciler.validation.schema.metadata import ANY_NAME, TYPE_FIELDS, metadata_rules
+from reconciler.validation.schema.metadata import (
+    ANY_NAME,
+    EMBEDDED_METADATA,
+    TYPE_FIELDS,
+    metadata_rules,
+)
 
 Node = dict[str, Any]
 
@@ -46,17 +51,18 @@ def _translate(node: Node, closed: bool) -> Node:
         plain["type"] = ["integer", "string"]
     junctors = _junctors(node)
     if node.get("nullable"):
-        junctors = {"if": {"type": "null"}, "else": junctors} if junctors else {}
+        junctors = {"allOf": [{"if": {"type": "null"}, "else": junctors}]} if junctors else {}
         if types := plain.get("type"):
             plain["type"] = [*([types] if isinstance(types, str) else types), "null"]
     plain |= junctors
     if node.get(EMBEDDED):
         plain = _as_resource(plain, ANY_NAME)
+        plain["properties"]["metadata"]["allOf"].append(EMBEDDED_METADATA)
         plain["required"] = list(dict.fromkeys([*plain.get("required", []), *TYPE_FIELDS]))
     return plain
 
 
-def _scalar_rules(node: Node) -> Node:
+def _bounds(node: Node) -> Node:
     rules: Node = {}
     if node.get("type") == "integer" or node.get("x-kubernetes-int-or-string"):
         rules = {"minimum": -(2**63), "maximum": 2**63 - 1}  # Even with `format: int32`.
@@ -66,6 +72,15 @@ def _scalar_rules(node: Node) -> Node:
             rules[exclusive] = node[bound]
         elif bound in node:
             rules[bound] = tighter(node[bound], rules[bound]) if bound in rules else node[bound]
+    return rules
+
+
+def _scalar_rules(node: Node) -> Node:
+    rules = _bounds(node)
+    if any(bound % 1 for bound in rules.values()):
+        # The server compares a whole number with the whole part of its bounds.
+        whole = {keyword: int(bound) for keyword, bound in rules.items()}
+        rules = {"if": {"type": "integer"}, "then": whole, "else": rules}
     if "multipleOf" in node:
         rules["x-multiple-of"] = node["multipleOf"]
     if "pattern" in node:

@@ -120,6 +120,8 @@ def test_rules_wait_until_the_structure_is_right():
 @pytest.mark.parametrize(
     ("good", "bad"),
     [
+        (gadget({"ratio": 0}), gadget({"ratio": 0.25})),
+        (gadget({"ratio": 7.25}), gadget({"ratio": 7})),
         (gadget({"step": 0.3}), gadget({"step": 0.25})),
         (gadget({"pause": "1.5h"}), gadget({"pause": f"{10**20}s"})),
         (gadget({}, generateName="a.-"), gadget({}, generateName="a_b-")),
@@ -127,6 +129,11 @@ def test_rules_wait_until_the_structure_is_right():
 )
 def test_the_servers_oddities_are_kept(good, bad):
     assert (len(check(good)), len(check(bad))) == (0, 1)
+
+
+def test_an_update_is_lenient_about_the_prefix_of_a_name():
+    assert check(gadget({}, generateName="A b"), gadget({})) == []
+    assert len(check(gadget({}, generateName="a/b"), gadget({}))) == 1
 
 
 def ruled(rule, **more):
@@ -146,6 +153,8 @@ def ruled(rule, **more):
         ({"type": "string", "default": 1}, "default"),
         ({"type": "string", "anyOf": [{"nullable": True}]}, "nullable"),
         (ruled("1 +"), "rule"),
+        (ruled("self.count"), "rule"),
+        (ruled("true", messageExpression="self.count"), "messageExpression"),
         (ruled("self.cuont > 1"), "rule"),
         (ruled("self.count == 'a'"), "rule"),
         (ruled("true", fieldPath=".absent"), "fieldPath"),
