@@ -7,7 +7,7 @@ large CRD. What matters here shows in chains of names, such as `self.spec.ports`
 import re
 from collections.abc import Iterator
 
-from reconciler.validation.cel.source import _STRING_OR_COMMENT
+from reconciler.validation.cel.source import STRING_OR_COMMENT
 from reconciler.validation.schema.rule_values import declared_fields, is_unordered, spellings
 from reconciler.validation.schema.translate import Node
 
@@ -89,7 +89,7 @@ def with_unordered_comparisons(source: str, node: Node) -> str:
 
 
 def _outside_strings(pattern: str) -> re.Pattern[str]:
-    return re.compile(f"{_STRING_OR_COMMENT}|{pattern}", re.DOTALL)
+    return re.compile(f"{STRING_OR_COMMENT}|{pattern}", re.DOTALL)
 
 
 def _fields(node: Node) -> dict[str, Node]:
