@@ -17,7 +17,6 @@ from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_all
 from reconciler.validation.exceptions import without_excepted
-from reconciler.validation.policy import Policies
 from reconciler.validation.references import check_references
 from reconciler.validation.renames import find_renames
 from reconciler.validation.teams import check_placement
@@ -58,7 +57,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
 
     renames, bad_renames = find_renames(resources)
     old = predecessors(context.old, renames)
-    refusals = admit_all(resources, old, catalog, Policies.builtin(catalog))
+    refusals = admit_all(resources, old, catalog)
     refusals += check_placement(resources, revision.settings)
     findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from reconciler.core.resource import Body
+
 _NAME = r"[\w./-]+"
 _REQUIREMENT = re.compile(
     rf"""\s*(?:
@@ -23,6 +25,12 @@ class Requirement(NamedTuple):
     """None asks only that the label exists."""
     is_negated: bool = False
 
+    @classmethod
+    def of(cls, body: Body) -> "Requirement":
+        operator = body["operator"]
+        values = frozenset(body.get("values", ())) if operator in ("In", "NotIn") else None
+        return cls(body["key"], values, is_negated=operator in ("NotIn", "DoesNotExist"))
+
     def holds(self, labels: Mapping[str, str]) -> bool:
         is_met = self.key in labels and (self.values is None or labels[self.key] in self.values)
         return is_met != self.is_negated
@@ -30,6 +38,13 @@ class Requirement(NamedTuple):
 
 class Selector(NamedTuple):
     requirements: tuple[Requirement, ...] = ()
+
+    @classmethod
+    def of(cls, body: Body) -> "Selector":
+        """Read the `matchLabels` and `matchExpressions` of a resource."""
+        labels, expressions = body.get("matchLabels", {}), body.get("matchExpressions", ())
+        equalities = (Requirement(key, frozenset([value])) for key, value in labels.items())
+        return cls((*equalities, *map(Requirement.of, expressions)))
 
     @classmethod
     def parse(cls, text: str) -> "Selector":

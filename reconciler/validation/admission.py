@@ -1,6 +1,6 @@
 """Judges each resource by itself, as an API server would: its schema, then the policies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from reconciler.core.finding import Finding, errors
 from reconciler.core.parallel import parallel_map, processes_for
@@ -8,31 +8,64 @@ from reconciler.core.resource import Key, Resource
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.policy import Policies
 
+Resources = Mapping[Key, Resource]
+
 _RESOURCES_PER_PROCESS = 1500
 
 
-def admit_all(
-    resources: Mapping[Key, Resource],
-    old: Mapping[Key, Resource],
-    catalog: Catalog,
-    policies: Policies,
-) -> list[Finding]:
+def admit_all(resources: Resources, old: Resources, catalog: Catalog) -> list[Finding]:
+    """Judge a revision by the built-in policies and its own. `old` has renames applied."""
+    policies = Policies(resources, resources, old, catalog)
+
     def admit(resource: Resource, former: Resource | None) -> list[Finding]:
-        findings = catalog.check(resource)
+        findings = catalog.check(resource, former)
         return findings if errors(findings) else findings + policies.check(resource, former)
 
     def admit_change(resource: Resource) -> list[Finding]:
         former = old.get(resource.key)
-        if former is None:
-            return admit(resource, None)
-        if former.body != resource.body:
-            # An old object that breaks its schema was never admitted, so its repair is a creation.
-            return admit(resource, None if errors(catalog.check(former)) else former)
+        if former is None or former.body != resource.body:
+            return admit(resource, _if_admitted(former, catalog))
         # An unchanged resource is neither created nor updated: it is at fault if both would fail.
         findings = admit(resource, former)
         afresh = {finding.identity for finding in admit(resource, None)} if findings else ()
         return [finding for finding in findings if finding.identity in afresh]
 
-    processes = processes_for(len(resources), _RESOURCES_PER_PROCESS)
-    verdicts = parallel_map(admit_change, list(resources.values()), processes)
+    findings = _for_each(admit_change, list(resources.values()))
+    return [*policies.rulebook.defects, *findings, *_removals(policies, resources, old)]
+
+
+def admit_by(
+    rules: Resources, resources: Resources, old: Resources, catalog: Catalog
+) -> list[Finding]:
+    """Judge what was added, changed or removed by the policies of another revision, `rules`.
+
+    Schemas, built-in policies and policies that do not compile are left to `admit_all`, so that a
+    broken policy in `rules` does not block the change that mends it.
+    """
+    policies = Policies(rules, resources, old, catalog, with_builtin=False)
+    if not (policies.rulebook.policies or policies.rulebook.schema_policies):
+        return []
+
+    def admit(resource: Resource) -> list[Finding]:
+        former = _if_admitted(old.get(resource.key), catalog)
+        return [] if errors(catalog.check(resource, former)) else policies.check(resource, former)
+
+    changed = [new for key, new in resources.items() if key not in old or old[key].body != new.body]
+    return _for_each(admit, changed) + _removals(policies, resources, old)
+
+
+def _if_admitted(former: Resource | None, catalog: Catalog) -> Resource | None:
+    """An old object that breaks its schema was never admitted, so its repair is a creation."""
+    return None if former is None or errors(catalog.check(former)) else former
+
+
+def _removals(policies: Policies, resources: Resources, old: Resources) -> list[Finding]:
+    removed = [former for key, former in old.items() if key not in resources]
+    return _for_each(policies.check_removal, removed)
+
+
+def _for_each(
+    admit: Callable[[Resource], list[Finding]], resources: list[Resource]
+) -> list[Finding]:
+    verdicts = parallel_map(admit, resources, processes_for(len(resources), _RESOURCES_PER_PROCESS))
     return [finding for findings in verdicts for finding in findings]

@@ -6,7 +6,6 @@ from reconciler.manifests.reader import Reader
 from reconciler.state.head import Followed, Head, Hold, read_head, write_head
 from reconciler.validation.admission import admit_all
 from reconciler.validation.catalog import Catalog
-from reconciler.validation.policy import Policies
 from tests.project import git
 from tests.resources import BASE, claim, network
 from tests.state import branch
@@ -53,7 +52,7 @@ def test_every_file_of_the_state_passes_the_schema_of_its_kind(project):
     resources, findings = zip(*map(catalog.identify, documents), strict=True)
     assert not any(findings)
     by_key = {resource.key: resource for resource in resources}
-    assert not list(admit_all(by_key, {}, catalog, Policies.builtin(catalog)))
+    assert not list(admit_all(by_key, {}, catalog))
     assert sorted(key.kind for key in by_key) == [
         *["IPAddressLease"] * 2,
         *["PendingAllocation", "State"],

@@ -14,7 +14,7 @@ from typing import Any
 from lark import Lark, LarkError, Tree
 
 Field = tuple[str | int | EllipsisType, ...]
-"""A path in which `...` stands for each element of a list."""
+"""A path in which `...` stands for each element of a list or a map."""
 
 _Node = Tree[Any]
 _Scope = Mapping[str, list[Field]]
@@ -83,7 +83,9 @@ class _Reader:
 
     def _index(self, parent: _Node, index: _Node, scope: _Scope) -> list[Field]:
         parents = self.read(parent, scope)
-        self.read(index, scope)
+        looped = self.read(index, scope)
+        if looped and looped == [(*field, ...) for field in parents]:  # map.all(key, map[key] ...)
+            return looped
         key = _word(index)
         if key.isdecimal():
             return [(*field, int(key)) for field in parents]

@@ -1,4 +1,4 @@
-"""Judges one resource at a time by ValidatingAdmissionPolicy documents."""
+"""Judges one resource at a time by the built-in policies and by those of a repository."""
 
 from reconciler.validation.policy.policies import Policies
 

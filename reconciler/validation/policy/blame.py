@@ -1,7 +1,7 @@
 """Works out which part of an object broke a rule.
 
-CEL only answers false. To learn which elements of a list are at fault, the rule is asked again
-about copies of the object in which that list has no element, and then each element alone.
+CEL only answers false. To learn which elements of a list or a map are at fault, the rule is asked
+again about copies of the object in which it has no element, and then each element alone.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -28,14 +28,17 @@ class _Suspect(NamedTuple):
     body: Body
     fields: Sequence[Field]
     kept: tuple[FieldPath, ...] = ()
-    """For each list that was cut down, outermost first, a path that ends in the index kept."""
+    """For each list or map that was cut down, outermost first, the path of the element kept."""
 
     def culprits(self, fails: Callable[[Body], bool]) -> Iterator[Culprit]:
         for path in self._lists():
             items = _value_at(self.body, path)
-            if not isinstance(items, list) or fails(_replaced(self.body, path, [])):
+            if not isinstance(items, list | dict) or fails(
+                _replaced(self.body, path, type(items)())
+            ):
                 continue
-            alone = (self._keeping(path, index, item) for index, item in enumerate(items))
+            entries = items.items() if isinstance(items, dict) else enumerate(items)
+            alone = (self._keeping(path, step, item) for step, item in entries)
             guilty = [suspect for suspect in alone if fails(suspect.body)]
             if guilty:
                 for suspect in guilty:
@@ -44,17 +47,18 @@ class _Suspect(NamedTuple):
         yield self._culprit()
 
     def _lists(self) -> list[FieldPath]:
-        """The lists that the rule loops over, the last first."""
+        """The lists and maps that the rule loops over, the last first."""
         looped = (_up_to_loop(field) for field in reversed(self.fields) if ... in field)
         return list(dict.fromkeys(looped))
 
-    def _keeping(self, path: FieldPath, index: int, item: object) -> "_Suspect":
+    def _keeping(self, path: FieldPath, step: str | int, item: object) -> "_Suspect":
+        alone = [item] if isinstance(step, int) else {step: item}
         each = (*path, ...)
         fields = [
-            (*path, 0, *field[len(each) :]) if field[: len(each)] == each else field
+            (*path, _when_alone(step), *field[len(each) :]) if field[: len(each)] == each else field
             for field in self.fields
         ]
-        return _Suspect(_replaced(self.body, path, [item]), fields, (*self.kept, (*path, index)))
+        return _Suspect(_replaced(self.body, path, alone), fields, (*self.kept, (*path, step)))
 
     def _culprit(self) -> Culprit:
         """Guards come first in a rule, so its subject is the last field read that is there."""
@@ -63,7 +67,8 @@ class _Suspect(NamedTuple):
             for path in map(_up_to_loop, self.fields)
         }
         values = {path: value for path, value in read.items() if value is not None}
-        element = self._in_whole_object((*self.kept[-1][:-1], 0)) if self.kept else ()
+        last = self.kept[-1] if self.kept else ()
+        element = self._in_whole_object((*last[:-1], *map(_when_alone, last[-1:])))
         inside = [path for path in read if path[: len(element)] == element]
         present = [path for path in inside if path in values]
         return Culprit((present or inside or [element])[-1], values, self.body)
@@ -74,6 +79,10 @@ class _Suspect(NamedTuple):
             if path[: len(parent) + 1] == (*parent, 0):
                 steps[len(parent)] = index
         return tuple(steps)
+
+
+def _when_alone(step: str | int) -> str | int:
+    return 0 if isinstance(step, int) else step
 
 
 def _up_to_loop(field: Field) -> FieldPath:

@@ -1,101 +1,121 @@
 """Takes a policy rule by rule, to say what a resource did wrong. Only failures come this way."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Body, FieldPath, format_path
-from reconciler.manifests.secrecy import names_credential
-from reconciler.validation.cel.engine import Activation, CelError, Environment
+from reconciler.validation.cel.engine import CelError, Expression
 from reconciler.validation.cel.fields import fields_read
-from reconciler.validation.cel.source import all_of
 from reconciler.validation.policy.blame import Culprit, culprits
-from reconciler.validation.policy.definition import Policy, Validation
+from reconciler.validation.policy.definition import Binding, Clause, Policy, Validation
+from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY
 from reconciler.validation.policy.request import Request
+from reconciler.validation.policy.secrecy import holds_secret, is_credential
 
 _VALUES_SHOWN = 3
 _LONGEST_VALUE = 80
 
 
-@dataclass(frozen=True)
 class Inquiry:
-    environment: Environment
-    policy: Policy
-    request: Request
+    def __init__(
+        self, policy: Policy, binding: Binding, request: Request, values: Mapping[str, Body | None]
+    ) -> None:
+        self._policy = policy
+        self._severity = binding.severity
+        self._request = request
+        self._values = values
+        self._subject = "oldObject" if request.is_removal else "object"
+        self._body = values[self._subject] or {}
+        self._sees_secret = request.holds_secret or holds_secret(values.get("params") or {})
+        self._secrets_given = SURVEY.get().secrets_given
 
     def findings(self) -> list[Finding]:
-        try:
-            self.environment.check_syntax(*self.policy.expressions)
-            self.environment.compile(self.policy.verdict)
-        except CelError as error:
-            return [self._finding((), f"the policy does not compile: {error}", "Mend the policy.")]
-        try:
-            if not self._holds(all_of(self.policy.conditions), self._activation):
-                return []
-        except CelError as error:
-            return [self._finding((), self._unevaluated("a match condition", error))]
-        return [finding for each in self.policy.validations for finding in self._validate(each)]
+        """A false condition skips the policy, even if another cannot be evaluated."""
+        failures = []
+        for condition in self._policy.conditions:
+            try:
+                if not self._holds(condition, self._body):
+                    return []
+            except CelError as error:
+                failures.append(self._unevaluated("a match condition", condition, error))
+        validations = self._policy.validations
+        return failures[:1] or [finding for each in validations for finding in self._validate(each)]
 
     def _validate(self, validation: Validation) -> list[Finding]:
-        source = self.policy.standalone(validation.expression)
+        rule = validation.expression
         try:
-            if self._holds(source, self._activation):
+            if self._holds(rule, self._body):
                 return []
         except CelError as error:
-            [culprit] = self._culprits(source, lambda _: False)
-            guarded, _ = _message_and_hint(validation.message)
-            hint = f'Mend this field or the rule, which is the one that reports "{guarded}".'
-            return [self._finding(culprit.path, self._unevaluated("a rule", error), hint)]
-        guilty = self._culprits(source, lambda body: self._fails(source, body))
-        return [self._finding(each.path, *self._words(validation, each)) for each in guilty]
+            return [self._unevaluated("a rule", rule, error)]
+        guilty = self._culprits(rule, lambda body: self._fails(rule, body))
+        return [self._violation(validation, culprit) for culprit in guilty]
 
-    def _culprits(self, source: str, fails: Callable[[Body], bool]) -> list[Culprit]:
-        return culprits(self.request.resource.body, fields_read(source, "object"), fails)
+    def _culprits(self, clause: Clause, fails: Callable[[Body], bool]) -> list[Culprit]:
+        fields = fields_read(self._policy.standalone(clause.source), self._subject)
+        return culprits(self._body, fields, fails)
 
-    def _fails(self, source: str, body: Body) -> bool:
+    def _fails(self, clause: Clause, body: Body) -> bool:
         try:
-            return not self._holds(source, self._activate(body))
+            return not self._holds(clause, body)
         except CelError:
             return False
 
-    def _holds(self, source: str, activation: Activation) -> bool:
-        return self.environment.compile(source).holds(activation)
+    def _holds(self, clause: Clause, body: Body) -> bool:
+        activation = ENVIRONMENT.activate({**self._values, self._subject: body})
+        return self._compile(clause).holds(activation)
 
-    @cached_property
-    def _activation(self) -> Activation:
-        return self._activate(self.request.resource.body)
+    def _compile(self, clause: Clause) -> Expression:
+        return ENVIRONMENT.compile(self._policy.standalone(clause.source))
 
-    def _activate(self, body: Body) -> Activation:
-        return self.environment.activate({**self.request.values(), "object": body})
-
-    @cached_property
+    @property
     def _may_quote(self) -> bool:
-        return not self.request.holds_secret
+        """Ask after evaluating, since `lookup` may have brought a secret in."""
+        return not self._sees_secret and SURVEY.get().secrets_given == self._secrets_given
+
+    def _violation(self, validation: Validation, culprit: Culprit) -> Finding:
+        resource, rule = self._request.resource, self._policy.rule
+        message, hint = self._words(validation, culprit)
+        if self._request.is_removal:
+            message = f"removing {resource.key}: {message}"
+            return self._at_policy(validation.expression, message, hint)
+        return Finding.on(resource, rule, culprit.path, message, hint, self._severity)
 
     def _words(self, validation: Validation, culprit: Culprit) -> tuple[str, str]:
         """As in Kubernetes, a messageExpression that fails or is blank gives way to the message."""
-        if validation.message_expression and self._may_quote:
-            source = self.policy.standalone(validation.message_expression)
+        if validation.message_expression:
+            activation = ENVIRONMENT.activate({**self._values, self._subject: culprit.body})
             with suppress(CelError):
-                text = self.environment.compile(source).text(self._activate(culprit.body))
-                if text.strip():
+                text = self._compile(validation.message_expression).text(activation)
+                if text.strip() and self._may_quote:
                     return _message_and_hint(text)
         message, hint = _message_and_hint(validation.message)
-        values = _quote(culprit.values) if self._may_quote else ""
+        message = message or f"failed expression: {' '.join(validation.expression.source.split())}"
+        values = "" if self._request.holds_secret else _quote(culprit.values, self._body)
         return f"{message} ({values})" if values else message, hint
 
-    def _unevaluated(self, what: str, error: CelError) -> str:
+    def _unevaluated(self, what: str, clause: Clause, error: CelError) -> Finding:
+        """A built-in policy is not the user's to mend, so its finding is at the resource."""
+        resource = self._request.resource
         reason = error if self._may_quote else "the reason is withheld, as it may quote a secret"
-        return f"{what} could not be evaluated: {reason}"
+        message = f"{what} could not be evaluated for {resource.key}: {reason}"
+        if self._policy.is_builtin and not self._request.is_removal:
+            [culprit] = self._culprits(clause, lambda _: False)
+            hint = "Mend this field, which the policy cannot read."
+            rule = self._policy.rule
+            return Finding.on(resource, rule, culprit.path, message, hint, self._severity)
+        hint = "Mend the resource or the expression. Guard an optional field with has() or .?"
+        finding = self._at_policy(clause, message, f"{hint} and orValue().")
+        return finding._replace(severity="warning") if self._policy.ignores_failures else finding
 
-    def _finding(self, path: FieldPath, message: str, hint: str = "") -> Finding:
+    def _at_policy(self, clause: Clause, message: str, hint: str) -> Finding:
+        policy, request = self._policy, self._request
         finding = Finding.on(
-            self.request.resource, f"policy/{self.policy.name}", path, message, hint
+            policy.resource, policy.rule, clause.path, message, hint, self._severity
         )
-        return finding if self.policy.denies else finding._replace(severity="warning")
+        return finding._replace(resource=request.resource.key, related=request.place)
 
 
 def _message_and_hint(text: str) -> tuple[str, str]:
@@ -103,11 +123,11 @@ def _message_and_hint(text: str) -> tuple[str, str]:
     return first_sentence.removesuffix("."), rest
 
 
-def _quote(values: dict[FieldPath, object]) -> str:
+def _quote(values: dict[FieldPath, object], body: Body) -> str:
     quoted = [
         f"{_name(path)} is {_spell(value)}"
         for path, value in values.items()
-        if not isinstance(value, dict | list) and not names_credential(format_path(path))
+        if not isinstance(value, dict | list) and not is_credential(body, path)
     ]
     return ", ".join(quoted[-_VALUES_SHOWN:])
 

@@ -1,86 +1,168 @@
-"""Applies a set of policies.
+"""Applies the built-in policies, and those of a repository, to one resource at a time."""
 
-Nearly every resource passes, so the policies that apply to a kind are joined into one expression.
-Only a resource for which that is not true is taken through them rule by rule.
-"""
+from collections.abc import Mapping
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
-from reconciler.core.bundled import POLICIES
 from reconciler.core.finding import Finding
-from reconciler.core.resource import Resource
-from reconciler.manifests.parse import parse
+from reconciler.core.resource import Body, Key, Resource
 from reconciler.validation.catalog import Catalog
-from reconciler.validation.cel.engine import CelError, Environment, Expression
-from reconciler.validation.cel.source import all_of
-from reconciler.validation.policy.definition import Operation, Policy, Target
-from reconciler.validation.policy.request import VARIABLES, Request
+from reconciler.validation.cel.engine import Activation, CelError
+from reconciler.validation.policy.definition import Binding, Policy
+from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY, Survey
+from reconciler.validation.policy.index import Index
+from reconciler.validation.policy.request import Operation, Request, Target, with_name_label
+from reconciler.validation.policy.rulebook import ParamsError, Rulebook
+from reconciler.validation.policy.selection import Bound, Selection, select
 
-CASES_SUFFIX = ".test.yaml"
-
-
-class _Selection(NamedTuple):
-    target: Target
-    policies: list[Policy]
-    all_pass: Expression
-    reads_request: bool
+_Type = tuple[str, str, str, Operation]
 
 
 class Policies:
-    def __init__(self, policies: Iterable[Policy], catalog: Catalog) -> None:
-        self._policies = list(policies)
+    def __init__(
+        self,
+        rules: Mapping[Key, Resource],
+        resources: Mapping[Key, Resource],
+        old: Mapping[Key, Resource],
+        catalog: Catalog,
+        with_builtin: bool = True,
+    ) -> None:
+        """`rules` has the policies, their params and the namespaces; `lookup` sees `resources`."""
+        self.rulebook = Rulebook(rules, catalog)
+        self._survey = Survey(Index(resources, catalog))
+        self._old = old
         self._catalog = catalog
-        self._environment = Environment(VARIABLES)
-        self._selections: dict[tuple[str, str, str, Operation], _Selection | None] = {}
+        self._with_builtin = with_builtin
+        self._selections: dict[_Type, Selection | None] = {}
+        self._quotas: dict[tuple[object, ...], list[Finding]] = {}
 
     @classmethod
     def builtin(cls, catalog: Catalog) -> "Policies":
-        files = (file for file in POLICIES.glob("*/*.yaml") if not file.name.endswith(CASES_SUFFIX))
-        policies = (
-            Policy.parse(*(each.body for each in parse(file.name, file.read_bytes()).documents))
-            for file in sorted(files)
-        )
-        return cls(policies, catalog)
+        return cls({}, {}, {}, catalog)
 
     def check(self, resource: Resource, old: Resource | None) -> list[Finding]:
         """Judge a resource that passed its schema: as an update of `old`, or else as new."""
-        operation: Operation = "CREATE" if old is None else "UPDATE"
+        return self._check(resource, old, "CREATE" if old is None else "UPDATE")
+
+    def check_removal(self, old: Resource) -> list[Finding]:
+        return self._check(old, old, "DELETE")
+
+    def target(self, resource: Resource, operation: Operation) -> Target:
+        group, kind, namespace, _ = resource.key
+        known, plural = self._catalog.get(group, kind), self._catalog.plural(group, kind)
+        served = tuple(known.versions) if known else ()
+        return Target(group, resource.version, kind, plural, bool(namespace), operation, served)
+
+    def namespace_of(self, request: Request) -> Body | None:
+        """A removed resource is judged by the labels its namespace had, if that is removed too."""
+        name = request.resource.key.namespace
+        if not name:
+            return None
+        if declared := self.rulebook.namespace(name):
+            return declared
+        former = self._old.get(Key("", "Namespace", "", name)) if request.is_removal else None
+        return with_name_label(former.body if former else {"metadata": {"name": name}})
+
+    def _check(
+        self, resource: Resource, old: Resource | None, operation: Operation
+    ) -> list[Finding]:
         key = resource.key.group, resource.version, resource.key.kind, operation
         try:
             selection = self._selections[key]
         except KeyError:
-            selection = self._selections[key] = self._select(*key)
+            target = self.target(resource, operation)
+            selection = self._selections[key] = select(target, self.rulebook, self._with_builtin)
         if selection is None:
             return []
+        SURVEY.set(self._survey)
         request = Request(resource, old, selection.target)
-        return [] if self._passes(selection, request) else self._inquire(selection, request)
+        findings = self._apply_rules(selection, request) if selection.bound else []
+        for policy, match in selection.schemas:
+            if match.version_for(request, self.namespace_of):
+                findings += policy.check(request)
+        return list(dict.fromkeys(findings)) if findings else findings
 
-    def _passes(self, selection: _Selection, request: Request) -> bool:
-        values = request.values(with_details=selection.reads_request)
+    def _apply_rules(self, selection: Selection, request: Request) -> list[Finding]:
+        values = self._values(request, request.target.version, selection.words)
+        activation = ENVIRONMENT.activate(values)
+        all_pass = selection.all_pass is not None and _holds(selection.all_pass, activation)
+        findings = []
+        for bound in selection.unjoined if all_pass else selection.bound:
+            if version := bound.version_for(request, self.namespace_of):
+                apply = self._apply_quota if bound.policy.is_quota else self._apply
+                findings += apply(bound, request, version, activation)
+        return findings
+
+    def _apply_quota(
+        self, bound: Bound, request: Request, version: str, activation: Activation
+    ) -> list[Finding]:
+        """A quota says the same of all resources in a namespace, so it is worked out once."""
+        resource = request.resource
+        key = id(bound), request.namespace
+        if key in self._quotas:
+            return [
+                each._replace(origin=resource.origin, resource=resource.key)
+                for each in self._quotas[key]
+            ]
+        findings = self._apply(bound, request, version, activation)
+        if all(each.origin == resource.origin for each in findings):  # The others name it.
+            self._quotas[key] = findings
+        return findings
+
+    def _apply(
+        self, bound: Bound, request: Request, version: str, activation: Activation
+    ) -> list[Finding]:
+        """`activation` is for the version as written, and no params."""
+        policy, binding = bound.policy, bound.binding
         try:
-            return selection.all_pass.holds(self._environment.activate(values))
-        except CelError:
-            return False
+            all_params = self.rulebook.params(policy, binding, request.namespace)
+        except ParamsError as error:
+            return [_without_params(policy, binding, request, error)]
+        findings = []
+        for params in all_params:
+            if params or version != request.target.version:
+                activation = ENVIRONMENT.activate(
+                    self._values(request, version, policy.words, params)
+                )
+            if not _holds(policy.verdict, activation):
+                from reconciler.validation.policy.inquiry import Inquiry
 
-    def _inquire(self, selection: _Selection, request: Request) -> list[Finding]:
-        from reconciler.validation.policy.inquiry import Inquiry
+                values = self._values(request, version, policy.words, params)
+                findings += Inquiry(policy, binding, request, values).findings()
+        return findings
 
-        inquiries = (Inquiry(self._environment, policy, request) for policy in selection.policies)
-        return [finding for inquiry in inquiries for finding in inquiry.findings()]
+    def _values(
+        self, request: Request, version: str, words: frozenset[str], params: Resource | None = None
+    ) -> dict[str, Body | None]:
+        """Every resource comes this way, so the variables that no policy names are left out."""
+        values = request.objects(version)
+        if "params" in words:
+            values["params"] = params.body if params else None
+        if "request" in words:
+            values["request"] = request.details(version)
+        if "namespaceObject" in words:
+            values["namespaceObject"] = self.namespace_of(request)
+        return values
 
-    def _select(
-        self, group: str, version: str, kind: str, operation: Operation
-    ) -> _Selection | None:
-        plural = self._catalog.plural(group, kind)
-        target = Target(group, version, plural, self._catalog.is_namespaced(group, kind), operation)
-        policies = [policy for policy in self._policies if policy.applies_to(target)]
-        if not policies:
-            return None
-        pieces = [expression for policy in policies for expression in policy.expressions]
-        try:
-            self._environment.check_syntax(*pieces)
-            all_pass = self._environment.compile(all_of(policy.verdict for policy in policies))
-        except CelError:
-            all_pass = self._environment.compile("false")  # The inquiry names the broken policy.
-        return _Selection(target, policies, all_pass, any("request" in each for each in pieces))
+
+def _holds(source: str, activation: Activation) -> bool:
+    """An error is no verdict yet: the inquiry will find which rule it came from."""
+    try:
+        return ENVIRONMENT.compile(source).holds(activation)
+    except CelError:
+        return False
+
+
+def _without_params(
+    policy: Policy, binding: Binding, request: Request, error: ParamsError
+) -> Finding:
+    """As in Kubernetes, this denies even if the binding only warns."""
+    assert binding.resource is not None
+    return Finding(
+        policy.rule,
+        f"the policy has no parameters for {request.resource.key}: {error}",
+        binding.resource.origin,
+        request.resource.key,
+        ("spec", "paramRef"),
+        "Add the parameters, or mend this paramRef.",
+        "warning" if policy.ignores_failures else "error",
+        related=request.place,
+    )

@@ -9,7 +9,7 @@ from reconciler.core.resource import Document, Origin, format_path
 from reconciler.manifests.parse import parse, parse_values
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.policy import Policies
-from reconciler.validation.policy.policies import CASES_SUFFIX
+from reconciler.validation.policy.builtin import CASES_SUFFIX
 from tests.shared import shared
 
 CATALOG = Catalog.builtin()
@@ -48,8 +48,9 @@ def test_case_gets_its_verdict_and_no_other_finding(policy, base, case):
     new = resource(base | case["object"])
     old = resource(base | case["oldObject"]) if "oldObject" in case else None
     assert CATALOG.check(new) == []
+    around = {each.key: each for each in [*map(resource, case.get("resources", [])), new]}
 
-    findings = BUILTIN.check(new, old)
+    findings = Policies({}, around, {}, CATALOG).check(new, old)
 
     assert ("deny" if errors(findings) else "warn" if findings else "allow") == case["expect"]
     assert [format_path(finding.path) for finding in findings] == case.get("fields", [])
