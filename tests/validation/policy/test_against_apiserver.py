@@ -170,7 +170,8 @@ POLICIES = {
     ),
     "request": (
         policy(
-            "request.operation != 'UPDATE' && request.namespace == 'web' && request.resource.resource == 'widgets'"
+            "request.operation != 'UPDATE' && request.namespace == 'web' "
+            "&& request.resource.resource == 'widgets'"
         ),
         {},
     ),
