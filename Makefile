@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.rigs/bin
 
-.PHONY: demo test lint schemas bench
+.PHONY: demo test lint generate bench
 
 demo: .venv/installed
 	examples/demo.sh
@@ -16,9 +16,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m reconciler.kinds --check
+	$(BIN)/python docs/generate.py --check
 
-schemas: .venv/installed
+generate: .venv/installed
 	$(BIN)/python -m reconciler.kinds
+	$(BIN)/python docs/generate.py
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks

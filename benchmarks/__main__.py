@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("allocation",)
+NAMES = ("validation", "allocation")
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}\n", flush=True)

@@ -57,7 +57,9 @@ def judge(revision: Revision, context: Context) -> Judgement:
 
     renames, bad_renames = find_renames(resources)
     old = predecessors(context.old, renames)
-    refusals = admit_all(resources, old, catalog)
+    # What seems removed may only be unreadable.
+    compared = {key: old[key] for key in resources if key in old} if revision.findings else old
+    refusals = admit_all(resources, compared, catalog)
     refusals += check_placement(resources, revision.settings)
     findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
 

@@ -56,7 +56,7 @@ class Revision:
     def _add(self, document: Document) -> None:
         resource, findings = self.catalog.identify(document)
         self.findings += findings
-        if resource is None:
+        if resource is None or resource.key[:2] == (OWN_GROUP, "PolicyTest"):
             self.skipped += not findings
         elif resource.key.group == OWN_GROUP and resource.key.kind in _NOT_MANIFESTS:
             kind = resource.key.kind

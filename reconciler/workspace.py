@@ -72,6 +72,17 @@ def validate(names: Sequence[str], surroundings: Surroundings) -> Report:
     return Report(findings, reduce(Summary.plus, (report.summary for report in reports)))
 
 
+def manifests_around(path: Path) -> tuple[Source, Collection[str]]:
+    """Return the set of manifests that a path belongs to, and those of them that it names."""
+    if top := clone_top(path):
+        root = _root_of(path, open_clone(top), None)
+        folder = Folder.of_clone(root.clone, root.folder)
+        if named := _files_under(path, folder):
+            return folder, named
+    folder = Folder.of_paths([path if path.is_dir() else path.parent])
+    return folder, _files_under(path, folder)
+
+
 def _fetched_state(clone: "Repository", location: Location) -> "State | None":
     from reconciler.state.fetched import fetched_state
 

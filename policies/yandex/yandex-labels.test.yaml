@@ -18,7 +18,7 @@ cases:
         additionalLabels: {Team: ops, tier: web}
     expect: deny
     fields:
-      - spec.additionalLabels
+      - spec.additionalLabels.Team
     says: label key "Team"
   - name: a key that starts with a digit is denied
     object:
@@ -28,7 +28,7 @@ cases:
         additionalLabels: {1st: ops}
     expect: deny
     fields:
-      - spec.additionalLabels
+      - spec.additionalLabels.1st
   - name: a capital in a value is denied
     object:
       spec:
@@ -37,7 +37,7 @@ cases:
         additionalLabels: {team: Ops}
     expect: deny
     fields:
-      - spec.additionalLabels
+      - spec.additionalLabels.team
     says: value of the label team
   - name: a value of 64 characters is denied
     object:
@@ -48,7 +48,7 @@ cases:
           sum: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
     expect: deny
     fields:
-      - spec.additionalLabels
+      - spec.additionalLabels.sum
   - name: 65 labels are denied
     object:
       spec:

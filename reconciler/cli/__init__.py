@@ -1,13 +1,27 @@
 """The command line: one small module for each command, imported only when it is called."""
 
 import gc
+import os
+import sys
 from importlib import import_module
 
 import click
 
 from reconciler.core.failure import CannotRunError
 
-_COMMANDS = ("validate", "init", "plan", "reconcile", "run", "get", "status", "history", "approve")
+_COMMANDS = (
+    "validate",
+    "init",
+    "plan",
+    "reconcile",
+    "run",
+    "get",
+    "status",
+    "history",
+    "approve",
+    "explain",
+    "policy",
+)
 
 
 class _CannotRun(click.ClickException):
@@ -47,4 +61,10 @@ def commands() -> None:
 
 def main() -> None:
     gc.disable()  # documents hold no cycles, and scanning millions of them costs a third of a run
-    commands(prog_name="reconciler")
+    try:
+        commands(prog_name="reconciler")
+    except SystemExit as ending:
+        # Every command has closed what it opened, so the interpreter's own tidying only costs time.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(int(ending.code or 0))

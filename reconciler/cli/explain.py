@@ -8,12 +8,12 @@ import click
 from reconciler.cli.options import option
 from reconciler.core.failure import CannotRunError
 from reconciler.core.suggest import closest
-from reconciler.manifests.clone import clone_top, open_clone
+from reconciler.manifests.clone import clone_top
 from reconciler.manifests.reader import Reader
-from reconciler.manifests.sources import Folder
 from reconciler.reports.fields import Field, explanation
 from reconciler.revision import Revision
 from reconciler.validation.catalog import Catalog, Kind
+from reconciler.workspace import manifests_around
 
 
 @click.command("explain")
@@ -48,10 +48,9 @@ def _find(subject: str, catalog: Catalog) -> tuple[Kind, list[str]] | None:
 
 
 def _own_catalog() -> Catalog:
-    top = clone_top(Path.cwd())
-    if top is None:
+    if clone_top(Path.cwd()) is None:
         return Catalog.builtin()
-    return Revision.load(Folder.of_clone(open_clone(top), ""), Reader()).catalog
+    return Revision.load(manifests_around(Path.cwd())[0], Reader()).catalog
 
 
 def _unknown(word: str, what: str, known: Iterable[str]) -> CannotRunError:

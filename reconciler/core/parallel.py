@@ -1,9 +1,13 @@
 """Spreads per-document work over the processors."""
 
 import os
+import pickle
+import signal
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import BinaryIO, NoReturn, TypeVar
 
 from reconciler.core.failure import CannotRunError
 
@@ -11,6 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_PROCESSES = 8
+_BATCHES = 128
 
 
 def processes_for(amount: int, share: int) -> int:
@@ -24,35 +29,52 @@ def processes_for(amount: int, share: int) -> int:
 def parallel_map(
     work: Callable[[Item], Result], items: Sequence[Item], processes: int
 ) -> list[Result]:
-    """Map in order. Workers are forks, so only results are copied between processes."""
+    """Map in order. Workers are forks, so only results are copied between processes.
+
+    Each process takes the next batch when it is free: a pipe holds one byte for each batch.
+    """
     if processes == 1:
         return [work(item) for item in items]
-    import multiprocessing
-    from multiprocessing.connection import Connection
+    size = len(items) // _BATCHES + 1
+    queue, feed = os.pipe()
+    os.write(feed, bytes(range(_BATCHES)))
+    os.close(feed)
 
-    def send_share(number: int, sender: Connection) -> None:
-        for _, receiver in workers:  # or a worker would wait for ever on a parent that was killed
-            receiver.close()
-        sender.send([work(item) for item in items[number::processes]])
+    def take_batches() -> Iterator[tuple[int, list[Result]]]:
+        while ticket := os.read(queue, 1):
+            start = ticket[0] * size
+            yield start, [work(item) for item in items[start : start + size]]
 
-    context = multiprocessing.get_context("fork")
-    workers = []
-    results: list[Result] = list(items)  # type: ignore[arg-type]  # every slot is overwritten
+    workers: dict[int, BinaryIO] = {}
     try:
-        for number in range(1, processes):
-            receiver, sender = context.Pipe(duplex=False)
-            worker = context.Process(target=send_share, args=(number, sender))
-            workers.append((worker, receiver))
-            worker.start()
-            sender.close()
-        results[::processes] = [work(item) for item in items[::processes]]
-        for number, (_, receiver) in enumerate(workers, start=1):
-            results[number::processes] = receiver.recv()
-    except EOFError:
+        for _ in range(processes - 1):
+            receiver, sender = os.pipe()
+            if (pid := os.fork()) == 0:
+                os.close(receiver)  # or it would wait for ever on a parent that was killed
+                _serve(take_batches(), sender)
+            os.close(sender)
+            workers[pid] = os.fdopen(receiver, "rb")
+        batches = dict(take_batches())
+        for stream in workers.values():
+            batches.update(iter(partial(pickle.load, stream), None))
+    except (EOFError, pickle.UnpicklingError):
         raise CannotRunError("a worker process died; is the machine out of memory?") from None
     finally:
-        for worker, receiver in workers:
-            receiver.close()
-            worker.kill()
-            worker.join()
-    return results
+        os.close(queue)
+        for pid, stream in workers.items():
+            stream.close()
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+    return [result for start in sorted(batches) for result in batches[start]]
+
+
+def _serve(batches: Iterator[object], sender: int) -> NoReturn:
+    """Send nothing until the end: a full pipe would stop the work while the parent is busy."""
+    try:
+        with os.fdopen(sender, "wb") as stream:
+            stream.writelines([*map(pickle.dumps, batches), pickle.dumps(None)])
+    except Exception as error:
+        if not isinstance(error, BrokenPipeError):
+            sys.excepthook(type(error), error, error.__traceback__)
+    finally:
+        os._exit(0)

@@ -39,7 +39,19 @@ def render(models: list[type[Manifest]]) -> dict[str, str]:
         }
         files[file] = json.dumps(schema, indent=2) + "\n"
     lines = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in index.values())
-    return files | {"index.json": f"[\n{lines}\n]\n"}
+    return files | {"index.json": f"[\n{lines}\n]\n", "any.json": _any_kind(files)}
+
+
+def _any_kind(files: dict[str, str]) -> str:
+    """One schema for editors, which picks the right one by apiVersion and kind."""
+    choices = []
+    for file, text in files.items():
+        fields = json.loads(text)["properties"]
+        own_type = {name: {"enum": fields[name]["enum"]} for name in ("apiVersion", "kind")}
+        test = {"properties": own_type, "required": list(own_type)}
+        choices.append(json.dumps({"if": test, "then": {"$ref": file}}))
+    draft = "http://json-schema.org/draft-07/schema#"
+    return f'{{"$schema": "{draft}", "allOf": [\n' + ",\n".join(choices) + "\n]}\n"
 
 
 def _kind(model: type[Manifest]) -> str:

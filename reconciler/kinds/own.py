@@ -1,11 +1,11 @@
 """The reconciler's own kinds: the settings of a repository, and the files of the state branch."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
 from reconciler.core.resource import OWN_GROUP
-from reconciler.kinds.base import Api, Manifest, Model, NamedManifest
+from reconciler.kinds.base import Api, Keywords, Manifest, Model, NamedManifest
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
@@ -73,6 +73,39 @@ class Settings(Manifest):
     """Where policies and their bindings may be. By default, wherever cluster-wide kinds may."""
     exceptions: list[PolicyException] | None = None
     """The resources that are let off a policy."""
+
+
+Object = Annotated[dict[str, Any], Keywords({"x-kubernetes-preserve-unknown-fields": True})]
+
+
+class PolicyCase(Model):
+    """One change, and what the policies should say of it."""
+
+    name: str
+    """What the case shows."""
+    object: Object | None = None
+    """The resource. Leave it out to test the removal of `oldObject`."""
+    old_object: Object | None = None
+    """The resource as it was. Leave it out to test a new resource."""
+    resources: list[Object] | None = None
+    """Whole resources around it: what `lookup` sees, and any parameters or namespaces."""
+    expect: Literal["allow", "warn", "deny"]
+    """The verdict."""
+    fields: list[str] | None = None
+    """Where the findings point, in order."""
+    says: str | None = None
+    """Text that each finding has in its message or its hint."""
+
+
+class PolicyTest(Manifest):
+    """Cases for the policies of `NAME.yaml`, kept beside it in `NAME.test.yaml`."""
+
+    api: ClassVar[Api] = _api("policytests")
+
+    base: Object | None = None
+    """Top-level fields that each `object` and `oldObject` starts from."""
+    cases: Annotated[list[PolicyCase], Field(min_length=1)]
+    """The cases."""
 
 
 class StateSource(Model):

@@ -22,6 +22,8 @@ def render(report: Report) -> str:
             "kindsWithoutSchema": sorted(summary.foreign),
         },
     }
+    if report.notes:
+        document["notes"] = report.notes
     if report.plan:
         document["plan"] = _plan(report.plan)
     return json.dumps(document)

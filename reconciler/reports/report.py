@@ -50,6 +50,7 @@ class Report(NamedTuple):
     findings: Sequence[Finding]
     summary: Summary
     plan: Plan | None = None
+    notes: Sequence[str] = ()
 
     @property
     def error_count(self) -> int:
@@ -74,4 +75,4 @@ class Report(NamedTuple):
         if self.plan.verdict == "accepted":
             findings = [finding._replace(severity="warning") for finding in findings]
         plan = self.plan._replace(is_provisional=False, state_commit=state_commit)
-        return Report(findings, self.summary, plan)
+        return self._replace(findings=findings, plan=plan)

@@ -11,7 +11,7 @@ _MOST_LINES = 200
 
 def render(report: Report, colour: bool = False) -> str:
     blocks = [as_text(finding, colour) for finding in report.findings]
-    closing = [summary_line(report)]
+    closing = [summary_line(report), *report.notes]
     if plan := report.plan:
         blocks += ["\n".join(map(printable, lines)) for lines in _sections(plan)]
         closing += [*plan.notes, verdict_line(plan)]

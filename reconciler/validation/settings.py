@@ -6,14 +6,12 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from reconciler.core.finding import Finding, errors
-from reconciler.core.resource import OWN_GROUP, Body, Document, FieldPath, Origin
-from reconciler.manifests.parse import parse_values
-from reconciler.validation.catalog import Catalog
+from reconciler.core.finding import Finding
+from reconciler.core.resource import Body, FieldPath
+from reconciler.validation.bare import read_bare
 
 SETTINGS_FILES = ("reconciler.yaml", "reconciler.yml")
 
-_TYPE = {"apiVersion": f"{OWN_GROUP}/v1alpha1", "kind": "Settings"}
 _DAY = 24 * 3600
 
 Patterns = tuple[str, ...]
@@ -60,26 +58,12 @@ def path_matcher(patterns: Patterns) -> Callable[[str], bool]:
 
 
 def read_settings(file: str, data: bytes) -> tuple[Settings, list[Finding]]:
-    """The file needs no apiVersion or kind. If it has an error, the defaults stand in for it."""
-    values, findings = parse_values(file, data)
-    if not values:
+    """If the file has an error, the defaults stand in for it."""
+    resource, findings = read_bare(file, data, "Settings")
+    if resource is None:
         return Settings(), findings
-    content = values[0]
-    if len(values) > 1 or not isinstance(content, dict) or content | _TYPE != _TYPE | content:
-        message = f"{file} must hold one mapping: the settings"
-        hint = f"Move resources to another file. Its kind, if given, is {' '.join(_TYPE.values())}."
-        return Settings(), [*findings, Finding("schema/settings", message, Origin(file), hint=hint)]
-    catalog = Catalog.builtin()
-    resource, unread = catalog.identify(Document(_TYPE | content, Origin(file)))
-    findings += unread
-    if resource:
-        findings += catalog.check(resource) or [
-            Finding.on(resource, "schema/settings", path, message)
-            for path, message in _mistakes(resource.body)
-        ]
-    if resource is None or errors(findings):
-        return Settings(), findings
-    return _settings(resource.body), findings
+    mistakes = [Finding.on(resource, "schema/settings", *each) for each in _mistakes(resource.body)]
+    return Settings() if mistakes else _settings(resource.body), findings + mistakes
 
 
 def _settings(body: Body) -> Settings:

@@ -5,15 +5,11 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from reconciler.core.finding import Finding
-from reconciler.core.resource import OWN_GROUP, Key, Resource
+from reconciler.core.resource import Key, Resource
+from reconciler.validation.policy.rulebook import POLICY_KINDS
 from reconciler.validation.renames import RENAMED_FROM_PATH, former_key
 from reconciler.validation.settings import SETTINGS_FILES, Settings, path_matcher
 
-_POLICY_KINDS = {
-    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy"),
-    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"),
-    (OWN_GROUP, "SchemaPolicy"),
-}
 _SETTINGS = SETTINGS_FILES[0]
 
 
@@ -55,7 +51,7 @@ def _check_cluster_wide(
     resource: Resource, settings: Settings, team_namespaces: list[str]
 ) -> Iterator[Finding]:
     key = resource.key
-    is_policy = key[:2] in _POLICY_KINDS and bool(settings.policy_paths)
+    is_policy = key[:2] in POLICY_KINDS and bool(settings.policy_paths)
     homes = settings.policy_paths if is_policy else settings.cluster_paths
     if path_matcher(homes)(resource.origin.file) if homes else not team_namespaces:
         return

@@ -4,16 +4,31 @@ import pytest
 
 from reconciler.core.failure import CannotRunError
 from reconciler.core.parallel import parallel_map
+from tests.rigs.programs import wait_until
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
 
 
-def test_results_keep_their_order_across_processes():
-    results = parallel_map(lambda number: (number * 2, os.getpid()), range(10), 3)
-    assert [double for double, _ in results] == list(range(0, 20, 2))
-    assert len({process for _, process in results}) == 3
+def after_a_worker_has_started(tmp_path, in_worker):
+    """Left alone, the parent could finish so little work before any worker starts."""
+    parent, started = os.getpid(), tmp_path / "started"
+
+    def work(number):
+        if os.getpid() != parent:
+            started.touch()
+            in_worker()
+        wait_until(started.exists, "a worker")
+        return number * 2, os.getpid()
+
+    return work
 
 
-def test_worker_that_dies_is_a_failure_and_not_a_short_result():
+def test_results_keep_their_order_across_processes(tmp_path):
+    results = parallel_map(after_a_worker_has_started(tmp_path, lambda: None), range(1000), 3)
+    assert [double for double, _ in results] == list(range(0, 2000, 2))
+    assert len({process for _, process in results}) > 1
+
+
+def test_worker_that_dies_is_a_failure_and_not_a_short_result(tmp_path):
     with pytest.raises(CannotRunError, match="worker process died"):
-        parallel_map(lambda number: os._exit(1) if number else 0, [0, 1], 2)
+        parallel_map(after_a_worker_has_started(tmp_path, lambda: os._exit(1)), range(10), 2)

@@ -146,3 +146,16 @@ def test_built_in_policy_is_sound_and_found_by_every_kind_it_lists(file):
     assert admit(built_in.resource.body, *bindings) == []
     for rule in built_in.match.rules:
         assert all(built_in in builtin_for(plural) for plural in rule["resources"])
+
+
+def test_resource_in_an_unreadable_file_is_not_taken_for_a_removal(project):
+    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "operations": ["DELETE"], "resources": ["*"]}
+    spec = {"matchConstraints": {"resourceRules": [rule]}, "validations": [{"expression": "false"}]}
+    head = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicy"}
+    project.write({**head, "metadata": {"name": "keep"}, "spec": spec}, file="policy.yaml")
+    project.write({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}})
+    project.commit()
+    (project.clone / "resources.yaml").write_text("kind: [")
+    assert project.run("validate", "--format", "json").rules == ["yaml/syntax"]
+    (project.clone / "resources.yaml").unlink()
+    assert project.run("validate", "--format", "json").rules == ["policy/keep"]

@@ -11,8 +11,7 @@ STRING_OR_COMMENT = "|".join(
         r"//[^\n]*",
     )
 )
-_STRING_OR_COMMENT = STRING_OR_COMMENT
-_VARIABLE = r"(?<![\w.?])variables\s*\.\s*(?P<name>\w+)"
+_VARIABLE = r"(?<![\w.])(?<!\.\?)variables\s*\.\s*(?P<name>\w+)"
 
 
 def grouped(source: str) -> str:
