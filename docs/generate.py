@@ -1,4 +1,4 @@
-"""Writes the pages that follow from the models and the built-in policies. `--check` only compares."""
+"""Writes the pages that follow from the models and policies. `--check` only compares."""
 
 import sys
 from collections import defaultdict

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any
 
 from reconciler.allocation.convert import CLAIM_KINDS, NETWORK_KINDS, POOL_KINDS, supply_of
 from reconciler.allocation.ledger import Lease, Pending
@@ -10,9 +11,17 @@ from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
 from reconciler.core.suggest import closest
 from reconciler.manifests.reader import Reader
+from reconciler.manifests.secrecy import holds_secret
 from reconciler.revision import Revision
 from reconciler.state.ledger_files import lease_text
 from reconciler.state.snapshot import State
+
+_SECRET_FIELDS = {
+    "data",
+    "stringData",
+    "rootPass",
+    "kubectl.kubernetes.io/last-applied-configuration",
+}
 
 
 class Inventory:
@@ -48,6 +57,8 @@ class Inventory:
         status = statuses.get(kind) if group == NETWORK_GROUP else None
         for key in sorted(key for key in self._revision.resources if key[:2] == (group, kind)):
             resource = self._revision.resources[key]
+            if holds_secret(resource.body):
+                resource = resource._replace(body=_redacted(resource.body))
             yield (
                 resource._replace(body=resource.body | {"status": status(key)})
                 if status
@@ -94,6 +105,22 @@ class Inventory:
 
     def _pool_status(self, key: Key) -> Body:
         return self._use[key]._asdict() if key in self._use else {}
+
+
+def _redacted(value: Any) -> Any:
+    """An exception may have let a secret in. It is still not shown."""
+    if isinstance(value, list):
+        return [_redacted(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: _hidden(field) if name in _SECRET_FIELDS else _redacted(field)
+        for name, field in value.items()
+    }
+
+
+def _hidden(value: object) -> object:
+    return dict.fromkeys(value, "(hidden)") if isinstance(value, dict) else "(hidden)"
 
 
 def _waiting(pending: Pending | None) -> Body:

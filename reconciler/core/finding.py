@@ -35,6 +35,8 @@ class Finding(NamedTuple):
     related: Origin | None = None
     """A second place, which locating the finding adds to the message."""
     place: Place | None = None
+    is_secret: bool = False
+    """The field's line must not be shown."""
 
     @classmethod
     def on(

@@ -15,7 +15,7 @@ def main(check: bool, folder: Path) -> None:
     """Generate the JSON Schema of every built-in kind."""
     wanted = {folder / name: text for name, text in render(all_models()).items()}
     found = {path: path.read_text("utf-8") for path in folder.glob("*/*_v*.json")}
-    found |= {path: path.read_text("utf-8") for path in folder.glob("index.json")}
+    found |= {path: path.read_text("utf-8") for path in folder.glob("*.json")}
     drifted = sorted(path for path in wanted | found if wanted.get(path) != found.get(path))
     if check and drifted:
         listing = "".join(f"\n  {path}" for path in drifted)

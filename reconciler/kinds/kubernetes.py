@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from reconciler.kinds.base import Api, Model, NamedManifest, Status
+from reconciler.kinds.base import Api, Model, NamedManifest, Nullable, Status
 
 _DIGIT = r"[A-Za-z0-9+/][\r\n]*"
 _BASE64 = rf"[\r\n]*(({_DIGIT}){{4}})*(({_DIGIT}){{2}}(=[\r\n]*){{2}}|({_DIGIT}){{3}}=[\r\n]*)?"
@@ -56,9 +56,9 @@ class Secret(NamedManifest):
 
     type: str | None = None
     """What the secret is for, such as Opaque or kubernetes.io/tls."""
-    data: dict[str, SecretValue] | None = None
+    data: dict[str, Annotated[SecretValue, Nullable]] | None = None
     """Bytes, by key."""
-    string_data: dict[str, str] | None = None
+    string_data: dict[str, Annotated[str, Nullable]] | None = None
     """Text, by key. Wins over the same key in data."""
     immutable: bool | None = None
     """Forbids later changes to the data."""

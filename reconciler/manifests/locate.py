@@ -1,8 +1,10 @@
 """Gives findings their lines and columns, by reading again only the documents they are in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from yaml import YAMLError
@@ -12,7 +14,7 @@ from reconciler.core.resource import FieldPath, Origin
 from reconciler.manifests.lines import Lines
 from reconciler.manifests.outline import Field, Node, Outline
 from reconciler.manifests.problem import UnreadableError
-from reconciler.manifests.secrecy import may_hold_secret, names_credential
+from reconciler.manifests.secrecy import holds_root_password, may_hold_secret, names_credential
 from reconciler.manifests.text import decode, documents
 
 _LAST_RESORT = Place(1, 1)
@@ -53,6 +55,12 @@ def _targets(finding: Finding) -> Iterator[_Target]:
 
 def _placed(finding: Finding, places: dict[_Target, Place]) -> Finding:
     place = finding.place or places.get(_Target.of(finding), _LAST_RESORT)
+    if finding.is_secret:
+        place = place._replace(text="")
+    if finding.resource and finding.resource.kind == "Secret":
+        # In `{password:hunter2}`, the value is part of the key.
+        plain = takewhile(lambda step: not re.search("[:= ]", str(step)), finding.path)
+        finding = finding._replace(path=tuple(plain))
     if not finding.related:
         return finding._replace(place=place)
     other = places.get(_Target(finding.related), _LAST_RESORT)
@@ -78,9 +86,11 @@ def _places_in_file(
         except (UnreadableError, YAMLError, ValueError):
             continue  # The file has changed since it was judged.
         hidden = _secret_lines(root, lines) if has_secrets else set()
+        is_withheld = has_secrets and holds_root_password(source)
         for target in targets[number]:
             node = _find(root, target)
-            place = lines.place(node.start, node.end, show=not (has_secrets and target.malformed))
+            show = not (is_withheld or (has_secrets and target.malformed))
+            place = lines.place(node.start, node.end, show=show)
             if place.line in hidden or names_credential(place.text):
                 place = place._replace(text="")
             yield target, place

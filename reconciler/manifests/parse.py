@@ -15,6 +15,7 @@ from reconciler.manifests.values import Builder, open_document
 if TYPE_CHECKING:
     from reconciler.manifests.diagnosis import Diagnosis
 
+_LIST_FIELDS = {"apiVersion", "kind", "metadata", "items"}
 _BOUNDARY = re.compile(rb"\n---[ \t\r\n]")
 _CONTENT = re.compile(rb"^(?:\xef\xbb\xbf)?+[ \t]*+[^\s#]", re.MULTILINE)
 
@@ -131,7 +132,7 @@ def _expand(document: Document, found: list[Document], findings: list[Finding]) 
     body, origin, has_nulls = document
     kind, items = body.get("kind"), body.get("items")
     if kind == "List" and not isinstance(items, list):
-        if items is not None or not body.keys() <= {"apiVersion", "kind", "metadata", "items"}:
+        if items is not None or not body.keys() <= _LIST_FIELDS:
             message, hint = (
                 "a List needs a list of items",
                 "Put each resource under items, after a dash.",
@@ -141,6 +142,9 @@ def _expand(document: Document, found: list[Document], findings: list[Finding]) 
     if not (isinstance(items, list) and isinstance(kind, str) and kind.endswith("List")):
         found.append(document)
         return 0
+    if not body.keys() <= _LIST_FIELDS:
+        message = f"a {kind} has only apiVersion, kind, metadata and items"
+        findings.append(Finding("yaml/list", message, origin, hint="Move the rest into an item."))
     inherited = {} if kind == "List" else _item_type(body)
     skipped = 0
     for index, item in enumerate(items):

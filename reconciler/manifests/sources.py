@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from reconciler.manifests.git import Blob, Repository
 
 _SUFFIXES = (".yaml", ".yml", ".json")
+_USUAL_BYTES = 16384
 _DOT_FOLDER = re.compile(r"(?:^|/)\.[^/]*/")
 
 
@@ -134,7 +135,11 @@ def _read_file(path: str) -> bytes:
     try:
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            return os.read(descriptor, min(os.fstat(descriptor).st_size, MAX_FILE_BYTES) + 1)
+            data = os.read(descriptor, _USUAL_BYTES)  # few files need their size asked for
+            if len(data) < _USUAL_BYTES:
+                return data
+            size = min(os.fstat(descriptor).st_size, MAX_FILE_BYTES + 1)
+            return os.pread(descriptor, size, 0)
         finally:
             os.close(descriptor)
     except OSError as error:

@@ -1,1 +1,1 @@
-"""Tests policies: by the cases beside them, and for mistakes that would make them pass in silence."""
+"""Tests policies: by the cases beside them, and for mistakes that would pass in silence."""

@@ -61,7 +61,7 @@ def _matches(match: Match, request: Request, policies: Policies) -> bool:
 
 
 def _known_plurals(rule: Body, catalog: Catalog) -> dict[str, str]:
-    """Return the plural of each kind in the rule's groups, by itself and by the name of the kind."""
+    """Return the plural of each kind in the rule's groups, by itself and by the kind's name."""
     kinds = [kind for kind in catalog if {"*", kind.group} & {*rule["apiGroups"]}]
     return {word: kind.plural for kind in kinds for word in (kind.plural, kind.name)}
 

@@ -52,7 +52,8 @@ def run_policy_tests(source: Source, named: Collection[str]) -> Report:
     context = {key: each for case in cases for key, each in case.around.items()} | resources
     with_cases = Policies(context, context, {}, catalog, with_builtin=False)
     for policy in tested:
-        findings += unmatched(policy, [*samples, *resources.values()], with_cases, catalog)
+        if isinstance(policy, SchemaPolicy) or policy.bindings:  # none: they all have errors
+            findings += unmatched(policy, [*samples, *resources.values()], with_cases, catalog)
         findings += misspelt_fields(policy, catalog) if isinstance(policy, Policy) else ()
 
     located = replace(revision, files={**revision.files, **suites}).located({*findings, *failures})

@@ -1,4 +1,4 @@
-"""Finds fields that a policy reads and no schema has. Inside `has()`, one would never be noticed."""
+"""Finds fields that a policy reads and no schema has. Inside `has()`, nobody would notice."""
 
 from collections.abc import Iterator, Sequence
 

@@ -31,6 +31,8 @@ def admit_all(resources: Resources, old: Resources, catalog: Catalog) -> list[Fi
         return [finding for finding in findings if finding.identity in afresh]
 
     findings = _for_each(admit_change, list(resources.values()))
+    quotas = {policy.rule for policy in policies.rulebook.policies if policy.is_quota}
+    findings = _blaming_newcomers(findings, quotas, old)
     return [*policies.rulebook.defects, *findings, *_removals(policies, resources, old)]
 
 
@@ -52,6 +54,20 @@ def admit_by(
 
     changed = [new for key, new in resources.items() if key not in old or old[key].body != new.body]
     return _for_each(admit, changed) + _removals(policies, resources, old)
+
+
+def _blaming_newcomers(findings: list[Finding], quotas: set[str], old: Resources) -> list[Finding]:
+    """A quota fails for a whole namespace. If something was added there, that is the culprit."""
+
+    def is_new(finding: Finding) -> bool:
+        return finding.resource not in old
+
+    def quota_of(finding: Finding) -> tuple[str, str] | None:
+        key = finding.resource
+        return (finding.rule, key.namespace) if key and finding.rule in quotas else None
+
+    overfilled = {quota_of(finding) for finding in findings if is_new(finding)} - {None}
+    return [each for each in findings if is_new(each) or quota_of(each) not in overfilled]
 
 
 def _if_admitted(former: Resource | None, catalog: Catalog) -> Resource | None:

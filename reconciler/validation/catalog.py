@@ -115,6 +115,9 @@ class Catalog:
             return kind, foreign.kind(group, version, name).versions[version]
         if kind:
             return identity.unserved_version(api_version, kind)
+        if name.endswith("List") and self.get(group, name.removesuffix("List")):
+            message, hint = f"a {name} needs a list of items", "Put each under items, after a dash."
+            return identity.Mistake("required", ("items",), message, hint)
         if mistake := identity.unknown_type_mistake(api_version, name, self):
             return mistake
         kind = foreign.kind(group, version, name)
@@ -125,7 +128,7 @@ def _without_status(resource: Resource, version: Version) -> tuple[Resource, lis
     unknown = [
         finding
         for finding in version.schema.check_structure(resource)
-        if finding.rule == "schema/unknown-field" and finding.path[0] == "status"
+        if finding.rule == "schema/unknown-field" and finding.path[:1] == ("status",)
     ]
     body = {name: value for name, value in resource.body.items() if name != "status"}
     return resource._replace(body=body), unknown

@@ -22,7 +22,7 @@ def without_excepted(
         if not ends:
             kept.append(finding)
         elif max(ends) <= now:
-            hint = f"{finding.hint} Its exception ended at {format_time(max(ends))}."
+            hint = f"{finding.hint} Its exception held until {format_time(max(ends) - 1)}."
             kept.append(finding._replace(hint=hint.lstrip()))
     return kept
 

@@ -1,6 +1,5 @@
 """Spots a revision that removes so much that it may be an accident."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -34,6 +33,8 @@ def find_mass_removal(changes: Iterable[Change], old: Collection[Key]) -> MassRe
         excesses = [f"every resource ({len(old)})"]
     if not excesses:
         return None
+    import hashlib
+
     listing = "".join(f"{'/'.join(key)}\n" for key in removed)
     digest = hashlib.sha256(listing.encode()).hexdigest()[:DIGEST_LENGTH]
     return MassRemoval(digest, f"removes {', '.join(excesses)}")

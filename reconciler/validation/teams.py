@@ -56,11 +56,12 @@ def _check_cluster_wide(
     if path_matcher(homes)(resource.origin.file) if homes else not team_namespaces:
         return
     setting = "policyPaths" if is_policy else "clusterPaths"
+    what = "policies" if is_policy else "cluster-wide kinds"
     yield Finding.on(
         resource,
         "policy/team-policy" if is_policy else "policy/team-cluster-wide",
         ("kind",),
-        f"{key} is in a folder that may not declare {'policies' if is_policy else 'cluster-wide kinds'}",
+        f"{key} is in a folder that may not declare {what}",
         f"Move it {'to ' + ' or '.join(homes) if homes else 'out of the team folder'}, "
         f"or change {setting} in {_SETTINGS}.",
     )

@@ -83,7 +83,7 @@ def test_line_with_a_secret_is_not_kept(text, path):
 
 
 def test_line_beside_a_secret_is_kept():
-    assert place("rootPass: hunter2\nsize: 1", ("size",)).text == "size: 1"
+    assert place("password: hunter2\nsize: 1", ("size",)).text == "size: 1"
 
 
 def test_findings_are_sorted_and_related_and_each_file_is_read_once():

@@ -75,7 +75,7 @@ def test_expired_exception_warns_for_what_is_accepted_and_blocks_nobody(project)
     outcome = project.apply(*resources, claim("new"))
     (finding,) = outcome.json["findings"]
     assert (outcome.code, finding["severity"]) == (0, "warning")
-    assert "exception ended at 2027-01-16T00:00:00Z" in finding["message"]
+    assert "exception held until 2027-01-15T23:59:59Z" in finding["message"]
     assert project.addresses() == {"api": "10.0.0.5", "new": "10.0.0.1"}
     assert project.apply(*resources, claim("api2", "10.0.0.6")).json["plan"]["verdict"] == "refused"
 

@@ -122,11 +122,15 @@ def _name(value_type: ValueType) -> str:
 
 
 def _dispatcher(alike: Sequence[Function]) -> Callable[..., object]:
+    first = alike[0]
+    if first.run and (first.parameters, first.result) == ((str,), bool):
+        return first.run  # a test on text, such as isCIDR, needs nothing converted
+
     def dispatch(*arguments: object) -> object:
         for function in alike:
             if function.accepts(*arguments):
                 return readable(function.call(*arguments))
-        raise TypeError(f"{alike[0].name}() does not take a value of this type")
+        raise TypeError(f"{first.name}() does not take a value of this type")
 
     return dispatch
 

@@ -7,10 +7,10 @@ answer for whichever revision is being judged, which `SURVEY` holds.
 from contextvars import ContextVar
 
 from reconciler.core.resource import Body, Key, Resource
+from reconciler.manifests.secrecy import holds_secret
 from reconciler.validation.cel.engine import Environment
 from reconciler.validation.cel.library import Function
 from reconciler.validation.policy.index import Index
-from reconciler.validation.policy.secrecy import holds_secret
 
 
 class Survey:

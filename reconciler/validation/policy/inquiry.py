@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Body, FieldPath, format_path
+from reconciler.manifests.secrecy import holds_secret
 from reconciler.validation.cel.engine import CelError, Expression
 from reconciler.validation.cel.fields import fields_read
 from reconciler.validation.policy.blame import Culprit, culprits
 from reconciler.validation.policy.definition import Binding, Clause, Policy, Validation
 from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY
 from reconciler.validation.policy.request import Request
-from reconciler.validation.policy.secrecy import holds_secret, is_credential
+from reconciler.validation.policy.secrecy import is_credential
 
 _VALUES_SHOWN = 3
 _LONGEST_VALUE = 80
@@ -106,8 +107,12 @@ class Inquiry:
             hint = "Mend this field, which the policy cannot read."
             rule = self._policy.rule
             return Finding.on(resource, rule, culprit.path, message, hint, self._severity)
-        hint = "Mend the resource or the expression. Guard an optional field with has() or .?"
-        finding = self._at_policy(clause, message, f"{hint} and orValue().")
+        hint = "Mend the resource or the expression."
+        if self._policy.param_kind and not self._values.get("params"):
+            hint += " params is null until a binding has a paramRef."
+        elif "key" in str(error).lower():
+            hint += " Guard an optional field with has() or .? and orValue()."
+        finding = self._at_policy(clause, message, hint)
         return finding._replace(severity="warning") if self._policy.ignores_failures else finding
 
     def _at_policy(self, clause: Clause, message: str, hint: str) -> Finding:

@@ -3,10 +3,11 @@
 Nothing is ever fetched, and every pattern runs on RE2, which takes linear time.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from jsonschema import Draft3Validator, Draft202012Validator, validators
+from jsonschema import Draft3Validator, Draft202012Validator, FormatChecker, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
 from referencing.exceptions import Unresolvable
@@ -15,6 +16,7 @@ from referencing.jsonschema import specification_with
 from reconciler.core.resource import Body, FieldPath
 from reconciler.core.suggest import closest
 from reconciler.validation.policy.json_keywords import with_own_keywords
+from reconciler.validation.schema.formats import FORMATS
 from reconciler.validation.schema.keywords import pattern_fault
 from reconciler.validation.schema.wording import clip
 
@@ -58,7 +60,7 @@ class JsonSchema:
         # On meeting `$schema`, the library would go back to its own keywords, and so to `re`.
         self._root = {key: value for key, value in schema.items() if key != "$schema"}
         self._validator = with_own_keywords(self._draft)(
-            self._root, registry=Registry(), format_checker=self._draft.FORMAT_CHECKER
+            self._root, registry=Registry(), format_checker=_format_checker()
         )
 
     def violations(self, body: Body) -> list[Violation]:
@@ -90,6 +92,9 @@ class JsonSchema:
                 return Flaw(path, reason, "Nothing is fetched. Put it in $defs, as #/$defs/NAME.")
             case "$schema" | "$id" | "id" if len(path) > 1:
                 return Flaw(path, f"{keyword} is allowed only at the top", "Remove it.")
+            case "format" if setting not in FORMATS:
+                hint = f"Use a pattern, or one of {', '.join(sorted(FORMATS))}."
+                return Flaw(path, f"the format {clip(str(setting))} cannot be checked", hint)
             case "pattern":
                 return _pattern_flaw(path, setting)
             case "patternProperties":
@@ -112,6 +117,18 @@ class JsonSchema:
         except (Unresolvable, ValueError, TypeError):
             return False
         return isinstance(target, bool) or any(target is node for node in nodes.values())
+
+
+def _format_checker() -> FormatChecker:
+    """Use Kubernetes' formats: the library's own depend on which other packages are installed."""
+    checker = FormatChecker(())
+    for name, known in FORMATS.items():
+        checker.checks(name)(partial(_holds_if_text, known.test))
+    return checker
+
+
+def _holds_if_text(test: Callable[[str], bool], value: object) -> bool:
+    return not isinstance(value, str) or test(value)
 
 
 def _subschemas(node: object, path: FieldPath) -> Iterator[tuple[FieldPath, Body]]:

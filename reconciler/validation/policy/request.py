@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from reconciler.core.resource import Body, Origin, Resource
-from reconciler.validation.policy.secrecy import holds_secret
+from reconciler.manifests.secrecy import holds_secret
 
 Operation = Literal["CREATE", "UPDATE", "DELETE"]
 

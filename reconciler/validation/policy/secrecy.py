@@ -8,10 +8,6 @@ from reconciler.core.resource import Body, FieldPath, format_path
 from reconciler.manifests.secrecy import names_credential
 
 
-def holds_secret(body: Body) -> bool:
-    return body.get("kind") == "Secret" or "'rootPass':" in repr(body)
-
-
 def is_credential(body: Body, path: FieldPath) -> bool:
     """Judge a field that exists by its name, and an environment variable by the name beside it."""
     if path[-1:] == ("value",):

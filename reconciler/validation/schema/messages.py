@@ -7,6 +7,7 @@ from jsonschema_rs import ValidationError
 from reconciler.core.finding import Finding
 from reconciler.core.resource import FieldPath, Resource, format_path
 from reconciler.core.suggest import closest
+from reconciler.manifests.secrecy import holds_secret
 from reconciler.validation.schema import wording
 from reconciler.validation.schema.formats import FORMATS
 from reconciler.validation.schema.keywords import item_identity
@@ -22,8 +23,9 @@ _MOST_GUESSES = 50
 def explain(errors: Iterable[ValidationError], root: Node, resource: Resource) -> list[Finding]:
     """Give each field one finding: a value of the wrong type is not also a wrong choice."""
     violations = {}
+    in_secret = holds_secret(resource.body)
     for error in errors:
-        violation = trace(error, root, resource)
+        violation = trace(error, root, resource)._replace(in_secret=in_secret)
         violations[violation.path, violation.keyword, id(violation.node)] = violation
     by_field: dict[tuple[FieldPath, bool], Finding] = {}
     for violation in violations.values():
@@ -64,9 +66,16 @@ def _choices(violation: Violation) -> str:
 def _unknown_fields(violation: Violation) -> Iterator[Finding]:
     known = violation.node["properties"]
     for name, meant in _guesses(violation).items():
+        homes = [home for home in known if name in known[home].get("properties", ())]
+        if violation.secret and not (homes or (meant and name.isalnum())):
+            message = f"{violation.field} has an unknown field, which may be part of a secret"
+            yield violation.finding(
+                "unknown-field", message, "Check its colons, commas and quotes."
+            )
+            continue
         if meant:
             hint = f"Did you mean {meant}?"
-        elif homes := [home for home in known if name in known[home].get("properties", ())]:
+        elif homes:
             hint = f"It belongs under {either(homes)}: check the indentation."
         else:
             hint = f"Remove it, or use {either(list(known))}." if known else "Remove it."

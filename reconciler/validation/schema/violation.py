@@ -19,6 +19,8 @@ class Violation(NamedTuple):
     node: Node
     keyword: str
     at_key: bool
+    in_secret: bool = False
+    """The resource holds a secret, which a typo or an alias could have put in any field."""
 
     @property
     def setting(self) -> Any:
@@ -32,8 +34,8 @@ class Violation(NamedTuple):
 
     @property
     def secret(self) -> bool:
-        in_secret = self.resource.key.kind == "Secret" and self.path[:1] != ("metadata",)
-        return in_secret or "rootPass" in self.path or self.node.get("format") == "password"
+        is_near_secret = self.in_secret and self.path[:1] != ("metadata",)
+        return is_near_secret or "rootPass" in self.path or self.node.get("format") == "password"
 
     @property
     def holds_secret(self) -> bool:
@@ -48,7 +50,8 @@ class Violation(NamedTuple):
 
     def finding(self, rule: str, message: str, hint: str, *below: str | int) -> Finding:
         finding = Finding.on(self.resource, f"schema/{rule}", (*self.path, *below), message, hint)
-        return finding._replace(at_key=self.at_key or rule == "unknown-field")
+        at_key = self.at_key or rule == "unknown-field"
+        return finding._replace(at_key=at_key, is_secret=self.secret)
 
 
 def trace(error: ValidationError, root: Node, resource: Resource) -> Violation:

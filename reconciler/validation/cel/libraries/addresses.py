@@ -1,6 +1,8 @@
 """Kubernetes' IP and CIDR libraries, which follow Go's net/netip."""
 
 import re
+import socket
+from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
@@ -9,6 +11,7 @@ from reconciler.validation.cel.library import Function, Opaque, method, succeeds
 
 Address = IPv4Address | IPv6Address
 
+_CIDR = re.compile(r"(.*)/(0|[1-9][0-9]{0,2})")
 _BROADCAST = IPv4Address("255.255.255.255")
 
 
@@ -36,6 +39,8 @@ class Prefix(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _address(text: str) -> Address:
+    with suppress(OSError):  # as strict as ip_address, and much faster
+        return IPv4Address(socket.inet_pton(socket.AF_INET, text))
     address = ip_address(text)
     if isinstance(address, IPv6Address) and (address.scope_id or address.ipv4_mapped is not None):
         raise ValueError(f"{text!r} has a zone, or is an IPv4 address written as IPv6")
@@ -44,7 +49,7 @@ def _address(text: str) -> Address:
 
 @lru_cache(maxsize=1024)
 def _prefix(text: str) -> Prefix:
-    written = re.fullmatch(r"(.*)/(0|[1-9][0-9]{0,2})", text)
+    written = _CIDR.fullmatch(text)
     if not written:
         raise ValueError(f"{text!r} is not a CIDR such as 10.0.0.0/24")
     prefix = Prefix(_address(written[1]), int(written[2]))
