@@ -20,7 +20,7 @@ repos:
         pass_filenames: false
       - id: examples
         name: the examples are valid
-        entry: .venv/bin/reconciler validate examples/repository
+        entry: .venv/bin/reconciler pre-commit --path examples/repository
         language: system
         files: ^(examples|policies|schemas)/
         pass_filenames: false

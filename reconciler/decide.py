@@ -11,8 +11,12 @@ from reconciler.core.change import changes_between
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key
 from reconciler.judge import Context, Judgement, judge, judge_accepted
+from reconciler.manifests.git import Blob
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Tree
 from reconciler.reports.report import Plan, Verdict
 from reconciler.revision import Revision
+from reconciler.state.snapshot import State
 from reconciler.validation.removals import find_mass_removal
 
 
@@ -23,6 +27,16 @@ class InForce(NamedTuple):
     ledger: Ledger
     approvals: Collection[str]
 
+    @classmethod
+    def of(cls, state: State, likely: Revision, tree: Tree, reader: Reader) -> "InForce":
+        """`likely`, read from `tree`, stands for the accepted revision if it has the same files."""
+        is_same = manifest_blobs(likely, tree) == state.accepted.paths
+        accepted = likely if is_same else Revision.load(state.accepted, reader)
+        return cls(accepted, state.ledger, state.head.approvals)
+
+    def context(self, now: int) -> Context:
+        return Context(now, self.revision.resources, self.ledger, lambda: self.revision)
+
 
 class Decision(NamedTuple):
     findings: list[Finding]
@@ -31,10 +45,23 @@ class Decision(NamedTuple):
     """What the ledger becomes. Leases expire even when the revision is not accepted."""
 
 
+def manifest_blobs(revision: Revision, tree: Tree) -> dict[str, Blob]:
+    return {path: tree.paths[path] for path in revision.manifest_files()}
+
+
 def decide(commit: str, revision: Revision, in_force: InForce, now: int) -> Decision:
-    accepted, before, approvals = in_force
-    context = Context(now, accepted.resources, before, lambda: accepted)
-    judgement = judge(revision, context)
+    judgement = judge(revision, in_force.context(now))
+    plan = weigh(commit, revision, judgement, in_force.approvals)
+    is_accepted = plan.verdict == "accepted"
+    outcome = judgement if is_accepted else judge_accepted(in_force.revision, in_force.context(now))
+    plan = with_leases(plan, in_force, outcome)
+    return Decision(revision.located(judgement.findings), plan, outcome.allocation.ledger)
+
+
+def weigh(
+    commit: str, revision: Revision, judgement: Judgement, approvals: Collection[str]
+) -> Plan:
+    """Give the verdict and the changes to resources, but nothing about leases yet."""
     changes = [] if judgement.is_refused else changes_between(judgement.old, revision.resources)
     removal = find_mass_removal(changes, judgement.old)
     verdict: Verdict = "accepted"
@@ -42,13 +69,14 @@ def decide(commit: str, revision: Revision, in_force: InForce, now: int) -> Deci
         verdict = "refused"
     elif removal and removal.digest not in approvals:
         verdict = "held"
+    return Plan(commit, verdict, changes, (), {}, (), removal)
 
-    outcome = judgement if verdict == "accepted" else judge_accepted(accepted, context)
+
+def with_leases(plan: Plan, in_force: InForce, outcome: Judgement) -> Plan:
     after, _, renames = outcome.allocation
-    events = events_between(before, after, renames)
-    pools = _changed_use(in_force, outcome) if changes or events else {}
-    plan = Plan(commit, verdict, changes, events, pools, sorted(after.pending), removal)
-    return Decision(revision.located(judgement.findings), plan, after)
+    events = events_between(in_force.ledger, after, renames)
+    pools = _changed_use(in_force, outcome) if plan.changes or events else {}
+    return plan._replace(events=events, pools=pools, pending=sorted(after.pending))
 
 
 def _changed_use(

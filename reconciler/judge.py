@@ -1,7 +1,7 @@
 """The one judgement that every gate and every pass makes. It reads nothing and writes nothing."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -39,6 +39,8 @@ class Judgement(NamedTuple):
     """The old resources, each renamed one under its new key."""
     intent: Intent
     allocation: Allocation
+    tolerated: Collection[object]
+    """The identities of the errors that are warnings because the accepted revision has them."""
 
     @property
     def is_refused(self) -> bool:
@@ -51,7 +53,8 @@ class _Everything:
 
 
 def judge(revision: Revision, context: Context) -> Judgement:
-    soften = _softener(revision, context)
+    tolerated: set[object] = set()
+    soften = _softener(revision, context, tolerated)
     unexcepted = partial(without_excepted, exceptions=revision.settings.exceptions, now=context.now)
     resources, catalog = revision.resources, revision.catalog
 
@@ -74,7 +77,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
     conflicts = find_conflicts(intent, old, renames)
     allocation = allocate(intent, context.ledger, renames, context.in_use, context.now)
     findings += soften([*unusable, *unexcepted([*conflicts, *allocation.findings])])
-    return Judgement(findings, old, intent, allocation)
+    return Judgement(findings, old, intent, allocation, tolerated)
 
 
 def judge_accepted(accepted: Revision, context: Context) -> Judgement:
@@ -82,7 +85,9 @@ def judge_accepted(accepted: Revision, context: Context) -> Judgement:
     return judge(accepted, context._replace(old=accepted.resources, accepted=lambda: accepted))
 
 
-def _softener(revision: Revision, context: Context) -> Callable[[list[Finding]], list[Finding]]:
+def _softener(
+    revision: Revision, context: Context, tolerated: set[object]
+) -> Callable[[list[Finding]], list[Finding]]:
     """Return what turns an error into a warning if the accepted revision has it too."""
 
     @cache
@@ -95,10 +100,9 @@ def _softener(revision: Revision, context: Context) -> Callable[[list[Finding]],
         return {finding.identity for finding in judge_accepted(accepted, context).findings}
 
     def soften(findings: list[Finding]) -> list[Finding]:
+        tolerated.update(found.identity for found in errors(findings) if found.identity in known())
         return [
-            finding._replace(severity="warning")
-            if finding.severity == "error" and finding.identity in known()
-            else finding
+            finding._replace(severity="warning") if finding.identity in tolerated else finding
             for finding in findings
         ]
 

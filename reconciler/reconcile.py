@@ -2,7 +2,7 @@
 
 import time
 
-from reconciler.decide import Decision, InForce, decide
+from reconciler.decide import Decision, InForce, decide, manifest_blobs
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
 from reconciler.reports.commit_message import commit_message
@@ -36,18 +36,13 @@ def _prepare(
     tip = store.fetch_source(branch or followed.branch)
     tree = Tree.of_commit(store.repository, tip, followed.path)
     revision = Revision.load(tree, reader)
-    manifests = {path: tree.paths[path] for path in revision.manifest_files()}
-    accepted = (
-        revision if manifests == state.accepted.paths else Revision.load(state.accepted, reader)
-    )
+    decision = decide(tip, revision, InForce.of(state, revision, tree, reader), now)
 
-    decision = decide(tip, revision, InForce(accepted, state.ledger, state.head.approvals), now)
     outcome = decision.plan._replace(notes=[] if branch else _notes(store, state.head, tip))
     head = _next_head(state.head, decision)
     message = commit_message(outcome, state.head, head)
-    update = Update(
-        message, head, decision.ledger, manifests if outcome.verdict == "accepted" else None
-    )
+    manifests = manifest_blobs(revision, tree) if outcome.verdict == "accepted" else None
+    update = Update(message, head, decision.ledger, manifests)
     return update, Report(decision.findings, revision.summary(), outcome)
 
 

@@ -34,11 +34,13 @@ class Revision:
     skipped: int = 0
 
     @classmethod
-    def load(cls, source: Source, reader: Reader) -> "Revision":
+    def load(cls, source: Source, reader: Reader, imposed: Settings | None = None) -> "Revision":
+        """Read a source by its own settings, unless others are imposed."""
         settings, findings, files = Settings(), list[Finding](), {}
         if name := next((name for name in SETTINGS_FILES if name in source.paths), None):
             files[name] = source.read([name])[0]
             settings, findings = read_settings(name, files[name])
+        settings = settings if imposed is None else imposed
         paths = settings.select(path for path in source.paths if path != name)
         manifests = dict(zip(paths, source.read(paths), strict=True))
         revision = cls(source, files | manifests, settings, Catalog.builtin(), findings=findings)

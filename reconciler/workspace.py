@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.core.failure import CannotRunError
 from reconciler.core.finding import Finding
+from reconciler.core.resource import Key, Resource
 from reconciler.judge import Context, judge
 from reconciler.manifests.clone import clone_top, open_clone
 from reconciler.manifests.reader import Reader
@@ -116,11 +117,28 @@ def _files_under(path: Path, folder: Folder) -> set[str]:
     return {relative} if relative in folder.paths else set()
 
 
+def validate_staged(top: Path, folder: str | None, surroundings: Surroundings) -> Report:
+    """Judge the commit that is about to be made. Git's variables say which index holds it."""
+    from reconciler.manifests.git import Repository
+
+    clone = Repository(top, inherit=True)
+    state = _fetched_state(clone, surroundings.location)
+    if folder is None:
+        folder = state.head.source.path if state else ""
+    root = _Root(clone, folder, has_state=state is not None and state.head.source.path == folder)
+    staged = Tree.of_commit(clone, clone.text("write-tree"), folder)
+    return _judge_in_clone(root, staged, None, state, surroundings)
+
+
 def _judge_in_clone(
-    root: _Root, folder: Folder, named: set[str], state: "State | None", surroundings: Surroundings
+    root: _Root,
+    source: Source,
+    named: set[str] | None,
+    state: "State | None",
+    surroundings: Surroundings,
 ) -> Report:
     reader = Reader()
-    revision = Revision.load(folder, reader)
+    revision = Revision.load(source, reader)
     commit = root.clone.commit_of(surroundings.base or "HEAD")
     if surroundings.base and commit is None:
         raise CannotRunError(f"--base {surroundings.base} is not a commit of this clone; fetch it")
@@ -130,15 +148,26 @@ def _judge_in_clone(
     if state and root.has_state:
         accepted = cache(lambda: Revision.load(state.accepted, reader))
         context = context._replace(ledger=state.ledger, accepted=accepted)
+        if state.head.refused or state.head.held:
+            context = context._replace(old=_without_setback(base, accepted(), revision))
 
     findings = judge(revision, context).findings
-    if elsewhere := [finding for finding in findings if not _concerns(finding, named)]:
+    if named and (elsewhere := [found for found in findings if not _concerns(found, named)]):
         # What is wrong elsewhere is reported only if the named files brought it about.
         undone = Revision.load(Contents(_reverted(revision.files, base.files, named)), reader)
         anyway = {finding.identity for finding in judge(undone, context).findings}
         unrelated = {finding for finding in elsewhere if finding.identity in anyway}
         findings = [finding for finding in findings if finding not in unrelated]
     return Report(revision.located(findings), revision.summary())
+
+
+def _without_setback(base: Revision, accepted: Revision, revision: Revision) -> dict[Key, Resource]:
+    """Return the old objects, such that undoing a change that was never accepted is no change."""
+    old = {key: each for key, each in base.resources.items() if key in accepted.resources}
+    for key, resource in revision.resources.items():
+        if key in old and accepted.resources[key].body == resource.body:
+            old[key] = resource
+    return old
 
 
 def _concerns(finding: Finding, named: Collection[str]) -> bool:

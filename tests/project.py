@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from click.testing import CliRunner
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 from reconciler.cli import commands
 from reconciler.reports.documents import as_yaml
 
+CHECKOUT = Path(__file__).parents[1]
 START = 1_800_000_000
 
 
@@ -32,6 +34,15 @@ class Outcome(NamedTuple):
     def rules(self):
         """The rule of each finding, for a command run with `--format json`."""
         return [finding["rule"] for finding in self.json["findings"]]
+
+
+def snapshot_of_checkout(folder):
+    """Commit the work tree to a new repository, so that a test sees uncommitted changes too."""
+    git(folder, "init", "--bare", "source.git")
+    copy = (f"--git-dir={folder}/source.git", f"--work-tree={CHECKOUT}")
+    git(CHECKOUT, *copy, "add", "--all")
+    git(CHECKOUT, *copy, "commit", "--message=Copy")
+    return folder / "source.git"
 
 
 def invoke(*arguments, stdin=None):

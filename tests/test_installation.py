@@ -3,13 +3,10 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.project import git
-
-CHECKOUT = Path(__file__).parents[1]
+from tests.project import CHECKOUT, snapshot_of_checkout
 
 
 def built_wheel(folder):
@@ -20,12 +17,7 @@ def built_wheel(folder):
 
 
 def git_url(folder):
-    """Commit the work tree elsewhere, so that the test sees changes that are not committed yet."""
-    git(folder, "init", "--bare", "source.git")
-    copy = (f"--git-dir={folder}/source.git", f"--work-tree={CHECKOUT}")
-    git(CHECKOUT, *copy, "add", "--all")
-    git(CHECKOUT, *copy, "commit", "--message=Copy")
-    return f"git+file://{folder}/source.git"
+    return f"git+file://{snapshot_of_checkout(folder)}"
 
 
 @pytest.mark.parametrize("package", [built_wheel, git_url])

@@ -19,6 +19,9 @@ _COMMANDS = (
     "status",
     "history",
     "approve",
+    "check",
+    "pre-commit",
+    "pre-receive",
     "explain",
     "policy",
 )

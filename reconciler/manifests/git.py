@@ -43,6 +43,7 @@ class GitError(CannotRunError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.output = b""
 
 
 class Blob(NamedTuple):
@@ -90,7 +91,9 @@ class Repository:
             process.wait()
             raise GitError(f"Git did not finish within {TIMEOUT} seconds") from None
         if process.returncode:
-            raise self._error(complaint.decode(errors="replace"), process.returncode)
+            error = self._error(complaint.decode(errors="replace"), process.returncode)
+            error.output = output
+            raise error
         return bytes(output)
 
     def _error(self, message: str, status: int | None = None) -> GitError:

@@ -1,6 +1,7 @@
 """The places that manifests are read from."""
 
 import os
+import posixpath
 import re
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -22,6 +23,14 @@ _DOT_FOLDER = re.compile(r"(?:^|/)\.[^/]*/")
 
 def is_manifest(path: str) -> bool:
     return path.lower().endswith(_SUFFIXES) and not _DOT_FOLDER.search(path)
+
+
+def folder_named(path: str) -> str:
+    """Spell a folder of a repository as Git does. The top is the empty string."""
+    folder = posixpath.normpath(path.strip("/") or ".")
+    if folder.split("/")[0] == "..":
+        raise CannotRunError(f"--path {path} leads out of the repository")
+    return "" if folder == "." else folder
 
 
 class Source(Protocol):

@@ -1,10 +1,11 @@
 """Creates a state, or ties one to another branch or folder. Nothing else creates state."""
 
-import posixpath
 import uuid
+from collections.abc import Iterable
 
 from reconciler.core.credentials import without_credentials
 from reconciler.core.failure import CannotRunError
+from reconciler.manifests.sources import folder_named
 from reconciler.state.head import Followed, Head
 from reconciler.state.location import NODE_BRANCHES
 from reconciler.state.snapshot import State, Update
@@ -23,7 +24,10 @@ def create_state(store: Store, branch: str | None, path: str | None, now: int) -
         if store.push(update.write(store.repository, None, now), None):
             return head, True
     head = store.fetch_state().head
-    wanted = (branch or head.source.branch, head.source.path if path is None else _folder(path))
+    wanted = (
+        branch or head.source.branch,
+        head.source.path if path is None else folder_named(path),
+    )
     if wanted != (head.source.branch, head.source.path):
         raise CannotRunError(
             f"the state {location.state_branch} already follows {describe(head.source)}.\n"
@@ -66,10 +70,10 @@ def _refuse_to_replace(store: Store) -> None:
 
 
 def _followed(store: Store, branch: str | None, path: str) -> Followed:
-    location, folder = store.location, _folder(path)
+    location, folder = store.location, folder_named(path)
     url = store.source_url
-    names = sorted(name for name in store.cache.branches(url) if not name.startswith(_OURS))
-    branch = branch or _default_branch(store.cache.default_branch(url), names)
+    names = peoples_branches(store.cache.branches(url))
+    branch = branch or default_branch(store.cache.default_branch(url), names)
     is_state = branch == location.state_branch and location.repo == location.state_repo
     if is_state or branch.startswith(_OURS):
         raise CannotRunError(f"{branch} cannot hold both the manifests and the state")
@@ -82,7 +86,11 @@ def _followed(store: Store, branch: str | None, path: str) -> Followed:
     return Followed(without_credentials(location.repo), branch, folder)
 
 
-def _default_branch(advertised: str | None, names: list[str]) -> str:
+def peoples_branches(names: Iterable[str]) -> list[str]:
+    return sorted({name for name in names if name and not name.startswith(_OURS)})
+
+
+def default_branch(advertised: str | None, names: list[str]) -> str:
     if advertised and advertised in names:
         return advertised
     if len(names) == 1:
@@ -90,10 +98,3 @@ def _default_branch(advertised: str | None, names: list[str]) -> str:
     if not names or "main" in names:
         return "main"
     raise CannotRunError("the repository has no default branch; name one with --branch")
-
-
-def _folder(path: str) -> str:
-    folder = posixpath.normpath(path.strip("/") or ".")
-    if folder.split("/")[0] == "..":
-        raise CannotRunError(f"--path {path} leads out of the repository")
-    return "" if folder == "." else folder

@@ -1,6 +1,7 @@
 """Judges each resource by itself, as an API server would: its schema, then the policies."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from reconciler.core.finding import Finding, errors
 from reconciler.core.parallel import parallel_map, processes_for
@@ -17,9 +18,7 @@ def admit_all(resources: Resources, old: Resources, catalog: Catalog) -> list[Fi
     """Judge a revision by the built-in policies and its own. `old` has renames applied."""
     policies = Policies(resources, resources, old, catalog)
 
-    def admit(resource: Resource, former: Resource | None) -> list[Finding]:
-        findings = catalog.check(resource, former)
-        return findings if errors(findings) else findings + policies.check(resource, former)
+    admit = partial(_admit, catalog=catalog, policies=policies)
 
     def admit_change(resource: Resource) -> list[Finding]:
         former = old.get(resource.key)
@@ -41,19 +40,22 @@ def admit_by(
 ) -> list[Finding]:
     """Judge what was added, changed or removed by the policies of another revision, `rules`.
 
-    Schemas, built-in policies and policies that do not compile are left to `admit_all`, so that a
-    broken policy in `rules` does not block the change that mends it.
+    A policy in `rules` that does not compile is passed over, so it cannot block its own repair.
     """
-    policies = Policies(rules, resources, old, catalog, with_builtin=False)
-    if not (policies.rulebook.policies or policies.rulebook.schema_policies):
-        return []
+    policies = Policies(rules, resources, old, catalog)
 
     def admit(resource: Resource) -> list[Finding]:
-        former = _if_admitted(old.get(resource.key), catalog)
-        return [] if errors(catalog.check(resource, former)) else policies.check(resource, former)
+        return _admit(resource, _if_admitted(old.get(resource.key), catalog), catalog, policies)
 
     changed = [new for key, new in resources.items() if key not in old or old[key].body != new.body]
     return _for_each(admit, changed) + _removals(policies, resources, old)
+
+
+def _admit(
+    resource: Resource, former: Resource | None, catalog: Catalog, policies: Policies
+) -> list[Finding]:
+    findings = catalog.check(resource, former)
+    return findings if errors(findings) else findings + policies.check(resource, former)
 
 
 def _blaming_newcomers(findings: list[Finding], quotas: set[str], old: Resources) -> list[Finding]:

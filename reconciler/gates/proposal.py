@@ -1,0 +1,54 @@
+"""Previews what would follow if a base were replaced by a proposed revision."""
+
+from typing import NamedTuple
+
+from reconciler.decide import InForce, decide, weigh, with_leases
+from reconciler.gates.base_rules import refusals_by_base
+from reconciler.judge import Context, judge
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Tree
+from reconciler.reports.report import Plan, Report
+from reconciler.revision import Revision
+from reconciler.state.snapshot import State
+
+
+class Proposal(NamedTuple):
+    commit: str
+    """What people know it by."""
+    base: Tree
+    head: Tree
+
+
+def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
+    reader = Reader()
+    base, head = Revision.load(proposal.base, reader), Revision.load(proposal.head, reader)
+    if state:
+        in_force = _caught_up(InForce.of(state, base, proposal.base, reader), base, now)
+        context = in_force.context(now)
+    else:  # Nothing is accepted, so nothing is tolerated; but the base would have its leases first.
+        in_force = InForce(base, judge(base, Context(now)).allocation.ledger, ())
+        context = in_force.context(now)._replace(accepted=None)
+
+    judgement = judge(head, context)
+    plan = weigh(proposal.commit, head, judgement, in_force.approvals)
+    refusals = refusals_by_base(base, head, judgement, reader, now)
+    if refusals:
+        plan = plan._replace(verdict="refused")
+    if plan.verdict != "refused":
+        plan = _without_expiry(with_leases(plan, in_force, judgement))
+    return Report(head.located(judgement.findings) + refusals, head.summary(), plan)
+
+
+def _caught_up(in_force: InForce, base: Revision, now: int) -> InForce:
+    """Make the pass that the reconciler has not made yet, so the preview has the right addresses."""
+    if in_force.revision is base:
+        return in_force
+    _, plan, ledger = decide("", base, in_force, now)
+    return InForce(base, ledger, in_force.approvals) if plan.verdict == "accepted" else in_force
+
+
+def _without_expiry(plan: Plan) -> Plan:
+    """An orphan that runs out is not the doing of this change."""
+    changed = {change.resource for change in plan.changes}
+    events = [each for each in plan.events if each.action != "freed" or each.holder in changed]
+    return plan._replace(events=events)

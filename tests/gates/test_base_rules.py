@@ -1,0 +1,112 @@
+"""No change lifts its own gate, in `check` or in pre-receive."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.project import CHECKOUT
+from tests.resources import BASE, claim
+
+STATIC = claim("fixed", "10.0.0.9")
+EXCEPTION = {
+    "rule": "policy/only-auto",
+    "resource": {"kind": "IPAddress", "namespace": "web", "name": "fixed"},
+    "reason": "a printer",
+}
+
+
+def policy(expression="object.spec.type == 'Auto'", operations=("CREATE", "UPDATE")):
+    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "resources": ["ipaddresses"]}
+    rules = {"resourceRules": [rule | {"operations": list(operations)}]}
+    spec = {"matchConstraints": rules, "validations": [{"expression": expression}]}
+    head = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicy"}
+    return {**head, "metadata": {"name": "only-auto"}, "spec": spec}
+
+
+@pytest.fixture(params=["check", "pre-receive"])
+def gate(request, project):
+    """Return what a gate says of a change to some files, and whether it passes."""
+
+    def write(files):
+        for file, document in files.items():
+            project.write(*filter(None, [document]), file=file)
+
+    def run(base, change):
+        write(base)
+        project.start(*BASE)
+        write(change)
+        project.commit()
+        if request.param == "check":
+            outcome = project.run("check", "--base", "HEAD~")
+            return outcome.code == 0, outcome.stdout
+        shutil.copy(CHECKOUT / "hooks/pre-receive", project.remote / "hooks")
+        push = subprocess.run(["git", "push"], capture_output=True, text=True)
+        return push.returncode == 0, push.stderr
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "lift",
+    [
+        {"policy.yaml": None},
+        {"policy.yaml": policy("true")},
+        {"reconciler.yaml": {"exceptions": [EXCEPTION]}},
+        {"reconciler.yaml": {"exclude": ["fixed.yaml"]}},
+        {"reconciler.yaml": {"exclude": ["policy.yaml"]}},
+    ],
+    ids=["deleted", "weakened", "exception", "excluded", "policy excluded"],
+)
+def test_change_that_lifts_a_policy_and_breaks_it_fails(gate, lift):
+    passes, output = gate({"policy.yaml": policy()}, {"fixed.yaml": STATIC, **lift})
+    assert not passes
+    assert "fixed.yaml:10:9: error" in output
+    assert output.count("[policy/only-auto]") == 1
+
+
+def test_change_that_widens_its_own_team_fails(gate):
+    def teams(*paths):
+        return {"teams": [{"paths": list(paths), "namespaces": ["web"]}], "clusterPaths": ["*"]}
+
+    base = {"reconciler.yaml": teams("resources.yaml")}
+    passes, output = gate(base, {"reconciler.yaml": teams("*"), "fixed.yaml": STATIC})
+    assert not passes
+    assert "[policy/team-namespace]" in output
+
+
+def test_change_that_deletes_a_guard_and_what_it_guards_fails(gate):
+    base = {"policy.yaml": policy("false", ["DELETE"]), "fixed.yaml": STATIC}
+    passes, output = gate(base, {"policy.yaml": None, "fixed.yaml": None})
+    assert not passes
+    assert "policy.yaml:17:17: error" in output
+
+
+@pytest.mark.parametrize(
+    ("base", "change"),
+    [
+        ({"policy.yaml": policy("1 +")}, {"policy.yaml": policy()}),
+        ({"policy.yaml": policy("object.nope"), "a.yaml": claim("a")}, {"policy.yaml": policy()}),
+        ({"policy.yaml": policy()}, {"policy.yaml": None}),
+        (
+            {"policy.yaml": policy(), "fixed.yaml": STATIC},
+            {"reconciler.yaml": {"exceptions": [EXCEPTION]}},
+        ),
+        (
+            {"policy.yaml": policy(), "reconciler.yaml": {"exceptions": [EXCEPTION]}},
+            {"fixed.yaml": STATIC},
+        ),
+        (
+            {},
+            {
+                "policy.yaml": policy(),
+                "fixed.yaml": STATIC,
+                "reconciler.yaml": {"exceptions": [EXCEPTION]},
+            },
+        ),
+    ],
+    ids=["syntax mended", "rule mended", "deleted", "repair", "exception first", "all new"],
+)
+def test_change_that_breaks_no_rule_of_its_base_passes(gate, base, change):
+    passes, output = gate(base, change)
+    assert passes, output
