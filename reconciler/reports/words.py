@@ -1,11 +1,26 @@
 """Phrases that several formats share."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.use import PoolUse
+from reconciler.core.finding import Finding
+from reconciler.reports.findings import printable
 from reconciler.reports.report import Plan, Report
+
+_LONGEST_HEADLINE = 140
+_COMMAND_BRACKET = re.compile(r"(##\w*)\[")
+
+
+def defused(output: str, bracket: str = r"\x5b") -> str:
+    """Respell the bracket of `##[command]`, which CI runners obey anywhere in a line of a log."""
+    return _COMMAND_BRACKET.sub(lambda match: match[1] + bracket, output)
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
 
 
 def count(number: int, noun: str) -> str:
@@ -25,6 +40,30 @@ def tally(events: Iterable[Event]) -> str:
         f"{action} {count(number, 'VLAN id' if is_vlan else 'address')}"
         for (action, is_vlan), number in counts.items()
     )
+
+
+def explained(finding: Finding) -> str:
+    """The message, with the hint on a second line."""
+    return "\n".join(printable(line) for line in (finding.message, finding.hint) if line)
+
+
+def outcome(report: Report) -> str:
+    if report.plan and report.plan.verdict == "held":
+        return "Held for approval"
+    return "Passed" if report.is_fine else "Failed"
+
+
+def headline(report: Report) -> str:
+    """One line for a commit status. Made of counts alone, so it needs no escaping."""
+    numbers = {"error": report.error_count, "warning": report.warning_count}
+    details = []
+    if plan := report.plan:
+        numbers |= {"pending claim": len(plan.pending), "resource change": len(plan.changes)}
+        if removal := plan.verdict == "held" and plan.removal:
+            details.append(f"reconciler approve {removal.digest}")
+    details += [count(number, noun) for noun, number in numbers.items() if number]
+    checked = f"{count(report.summary.resources, 'resource')} checked"
+    return clipped(f"{outcome(report)}: {', '.join(details) or checked}", _LONGEST_HEADLINE)
 
 
 def summary_line(report: Report) -> str:
