@@ -5,10 +5,8 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import yaml
-
+from benchmarks.manifests import claims_repository
 from benchmarks.measure import RECONCILER, git, median, peak_megabytes, seconds
-from tests.resources import claim, network, network_class, pool
 from tests.rigs.apiserver import apiserver
 
 CASES = (
@@ -28,32 +26,13 @@ def main(scratch):
     print("| Claims | Pool | Claims a file | Seconds | Claims a second | Times the peer | MB |")
     print("|---|---|---|---|---|---|---|")
     for claims, cidr, per_file in CASES:
-        source = _source(scratch, claims, cidr, per_file)
+        source = claims_repository(scratch / f"source-{next(_numbers)}", claims, cidr, per_file)
         elapsed = median(lambda source=source: seconds(_cold_reconcile(scratch, source)), runs=3)
         memory = peak_megabytes(_cold_reconcile(scratch, source))
         rate = claims / elapsed
         ratio = f"{rate / peer:.0f}" if peer else "-"
         cells = f"{claims:,} | /{cidr.split('/')[1]} | {per_file:,} | {elapsed:.2f} | {rate:,.0f}"
         print(f"| {cells} | {ratio} | {memory:.0f} |", flush=True)
-
-
-def _source(scratch, claims, cidr, per_file):
-    clone = scratch / f"source-{next(_numbers)}"
-    clone.mkdir()
-    (clone / "network.yaml").write_text(
-        yaml.safe_dump_all([network_class(), pool(cidr), network()])
-    )
-    template = "---\n" + yaml.safe_dump(claim("NAME"))
-    for first in range(0, claims, per_file):
-        file = clone / f"team-{first // 1000}" / f"claims-{first}.yaml"
-        file.parent.mkdir(exist_ok=True)
-        names = (f"claim-{number}" for number in range(first, first + per_file))
-        file.write_text("".join(template.replace("NAME", name) for name in names))
-    git(clone, "init", "--initial-branch=main")
-    git(clone, "add", ".")
-    git(clone, "-c", "gc.auto=0", "commit", "--message=Add claims")
-    git(clone, "repack", "-ad")  # as a forge keeps it
-    return clone
 
 
 def _cold_reconcile(scratch, source):

@@ -1,8 +1,11 @@
-"""Generates valid Linode manifests: six machines to each two firewalls and two VPCs."""
+"""Generates valid manifests to time."""
 
 import random
 
 import yaml
+
+from benchmarks.measure import git
+from tests.resources import claim, network, network_class, pool
 
 REGIONS = ("us-ord", "de-fra-2", "jp-osa")
 
@@ -42,7 +45,7 @@ def _vpc(draw):
 
 
 def write_linode_files(folder, count, seed):
-    """One resource a file, a hundred files a folder."""
+    """Six machines to two firewalls and two VPCs; one a file, a hundred files a folder."""
     draw = random.Random(seed)
     for number in range(count):
         kind, spec = draw.choices((_machine, _firewall, _vpc), weights=(6, 2, 2))[0](draw)
@@ -53,3 +56,21 @@ def write_linode_files(folder, count, seed):
         (folder / team).mkdir(parents=True, exist_ok=True)
         text = yaml.dump(document, Dumper=yaml.CSafeDumper, sort_keys=False)
         (folder / team / f"item-{number}.yaml").write_text(text)
+
+
+def claims_repository(clone, claims, cidr, per_file):
+    clone.mkdir()
+    (clone / "network.yaml").write_text(
+        yaml.safe_dump_all([network_class(), pool(cidr), network()])
+    )
+    template = "---\n" + yaml.safe_dump(claim("NAME"))
+    for first in range(0, claims, per_file):
+        file = clone / f"team-{first // 1000}" / f"claims-{first}.yaml"
+        file.parent.mkdir(exist_ok=True)
+        names = (f"claim-{number}" for number in range(first, first + per_file))
+        file.write_text("".join(template.replace("NAME", name) for name in names))
+    git(clone, "init", "--initial-branch=main")
+    git(clone, "add", ".")
+    git(clone, "-c", "gc.auto=0", "commit", "--message=Add claims")
+    git(clone, "repack", "-ad")  # as a forge keeps it
+    return clone

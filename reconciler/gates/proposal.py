@@ -40,7 +40,7 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
 
 
 def _caught_up(in_force: InForce, base: Revision, now: int) -> InForce:
-    """Make the pass that the reconciler has not made yet, so the preview has the right addresses."""
+    """Make the pass that the reconciler has yet to make, so that the addresses are right."""
     if in_force.revision is base:
         return in_force
     _, plan, ledger = decide("", base, in_force, now)

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests import policies
 from tests.project import CHECKOUT
 from tests.resources import BASE, claim
 
@@ -17,11 +18,8 @@ EXCEPTION = {
 
 
 def policy(expression="object.spec.type == 'Auto'", operations=("CREATE", "UPDATE")):
-    rule = {"apiGroups": ["*"], "apiVersions": ["*"], "resources": ["ipaddresses"]}
-    rules = {"resourceRules": [rule | {"operations": list(operations)}]}
-    spec = {"matchConstraints": rules, "validations": [{"expression": expression}]}
-    head = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingAdmissionPolicy"}
-    return {**head, "metadata": {"name": "only-auto"}, "spec": spec}
+    rule = {"apiGroups": ["*"], "resources": ["ipaddresses"], "operations": list(operations)}
+    return policies.policy(expression, name="only-auto", rule=rule)
 
 
 @pytest.fixture(params=["check", "pre-receive"])
@@ -79,7 +77,7 @@ def test_change_that_deletes_a_guard_and_what_it_guards_fails(gate):
     base = {"policy.yaml": policy("false", ["DELETE"]), "fixed.yaml": STATIC}
     passes, output = gate(base, {"policy.yaml": None, "fixed.yaml": None})
     assert not passes
-    assert "policy.yaml:17:17: error" in output
+    assert "policy.yaml:19:17: error" in output
 
 
 @pytest.mark.parametrize(

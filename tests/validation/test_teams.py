@@ -1,26 +1,11 @@
 import pytest
 
+from tests.policies import policy
 from tests.resources import BASE, claim, network, network_class, pool
 
 TEAMS = {"teams": [{"paths": ["teams/web"], "namespaces": ["web", "web-*"]}]}
-POLICY = {
-    "apiVersion": "admissionregistration.k8s.io/v1",
-    "kind": "ValidatingAdmissionPolicy",
-    "metadata": {"name": "only-auto"},
-    "spec": {
-        "matchConstraints": {
-            "resourceRules": [
-                {
-                    "apiGroups": ["*"],
-                    "apiVersions": ["*"],
-                    "operations": ["CREATE", "UPDATE"],
-                    "resources": ["ipaddresses"],
-                }
-            ]
-        },
-        "validations": [{"expression": "object.spec.type == 'Auto'"}],
-    },
-}
+CLAIMS = {"apiGroups": ["*"], "resources": ["ipaddresses"], "operations": ["CREATE", "UPDATE"]}
+POLICY = policy("object.spec.type == 'Auto'", name="only-auto", rule=CLAIMS)
 
 
 def rules(project):
