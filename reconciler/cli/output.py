@@ -2,27 +2,38 @@
 
 import os
 import sys
+from collections.abc import Callable
+from importlib import import_module
 
 import click
 
 from reconciler.cli.options import option
-from reconciler.reports import data, text
 from reconciler.reports.report import Report
+from reconciler.reports.words import JSON_BRACKET, defused
 
-_FORMATS = {
-    "text": lambda report: text.render(
-        report, sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    ),
-    "json": data.render,
+_MODULES = {
+    "text": "text",
+    "json": "data",
+    "sarif": "sarif",
+    "junit": "junit",
+    "github": "annotations",
+    "markdown": "markdown",
 }
 
-format_option = option("--format", "format_", type=click.Choice(list(_FORMATS)), default="text")
+format_option = option("--format", "format_", type=click.Choice(list(_MODULES)), default="text")
 
 
 def show(report: Report, format_: str) -> None:
-    click.echo(_FORMATS[format_](report))
+    click.echo(_rendered(report, format_))
 
 
 def finish(report: Report, format_: str) -> None:
     show(report, format_)
     sys.exit(0 if report.is_fine else 1)
+
+
+def _rendered(report: Report, format_: str) -> str:
+    render: Callable[..., str] = import_module(f"reconciler.reports.{_MODULES[format_]}").render
+    if format_ == "text":
+        return render(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
+    return defused(render(report), JSON_BRACKET) if format_ == "json" else render(report)

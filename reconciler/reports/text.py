@@ -1,12 +1,14 @@
 """A report for a terminal."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from reconciler.reports.findings import as_text, printable
 from reconciler.reports.report import Plan, Report
-from reconciler.reports.words import first_lines, summary_line, use_phrase, verdict_line
+from reconciler.reports.words import defused, first_lines, summary_line, use_phrase, verdict_line
 
 _MOST_LINES = 200
+_COMMAND_START = re.compile(r"^( *):(?=:)", re.MULTILINE)
 
 
 def render(report: Report, colour: bool = False) -> str:
@@ -17,7 +19,12 @@ def render(report: Report, colour: bool = False) -> str:
         closing += [*plan.notes, verdict_line(plan)]
         if plan.state_commit:
             closing.append(f"The state is now at {plan.state_commit[:12]}.")
-    return "\n\n".join([*blocks, "\n".join(map(printable, closing))])
+    return without_commands("\n\n".join([*blocks, "\n".join(map(printable, closing))]))
+
+
+def without_commands(lines: str) -> str:
+    """Spell out a character of whatever a CI runner would take for a command in its log."""
+    return defused(_COMMAND_START.sub(r"\1\\x3a", lines))
 
 
 def _sections(plan: Plan) -> Iterator[list[str]]:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.use import PoolUse
@@ -10,8 +11,18 @@ from reconciler.core.finding import Finding
 from reconciler.reports.findings import printable
 from reconciler.reports.report import Plan, Report
 
+JSON_BRACKET = r"\u005b"
+
 _LONGEST_HEADLINE = 140
 _COMMAND_BRACKET = re.compile(r"(##\w*)\[")
+
+
+class Remark(NamedTuple):
+    """What a report tells besides its findings. It has no file, and its text is printable."""
+
+    level: Literal["error", "warning", "notice"]
+    subject: str
+    text: str
 
 
 def defused(output: str, bracket: str = r"\x5b") -> str:
@@ -47,7 +58,7 @@ def explained(finding: Finding) -> str:
     return "\n".join(printable(line) for line in (finding.message, finding.hint) if line)
 
 
-def outcome(report: Report) -> str:
+def _outcome(report: Report) -> str:
     if report.plan and report.plan.verdict == "held":
         return "Held for approval"
     return "Passed" if report.is_fine else "Failed"
@@ -63,7 +74,23 @@ def headline(report: Report) -> str:
             details.append(f"reconciler approve {removal.digest}")
     details += [count(number, noun) for noun, number in numbers.items() if number]
     checked = f"{count(report.summary.resources, 'resource')} checked"
-    return clipped(f"{outcome(report)}: {', '.join(details) or checked}", _LONGEST_HEADLINE)
+    return clipped(f"{_outcome(report)}: {', '.join(details) or checked}", _LONGEST_HEADLINE)
+
+
+def remarks(report: Report) -> Iterator[Remark]:
+    """Among these and the findings there is an error exactly when the report is not fine."""
+    notes = list(report.notes)
+    if plan := report.plan:
+        notes += plan.notes
+        for pending in plan.pending:
+            yield Remark(
+                "warning" if plan.is_provisional else "error",
+                printable(f"Pending {pending.resource}"),
+                printable(pending.message),
+            )
+        is_accepted = plan.verdict == "accepted"
+        yield Remark("notice" if is_accepted else "error", "Verdict", printable(verdict_line(plan)))
+    yield Remark("notice", "Summary", printable(" ".join([summary_line(report), *notes])))
 
 
 def summary_line(report: Report) -> str:
