@@ -1,0 +1,1 @@
+"""Tells GitHub, GitLab, Gitea or Forgejo what a check found."""
