@@ -5,46 +5,64 @@ from reconciler.judge import Judgement
 from reconciler.manifests.reader import Reader
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_by
+from reconciler.validation.catalog import Catalog
 from reconciler.validation.exceptions import without_excepted
 from reconciler.validation.policy.rulebook import POLICY_KINDS
 from reconciler.validation.teams import check_placement
 
 _HINT = (
-    "The base's policies and settings apply to this change too: change those first, on their own."
+    "The policies, parameters and settings of the base apply to this change too: "
+    "if you changed those, land that first, on its own."
 )
 
 
 def refusals_by_base(
-    base: Revision, head: Revision, judgement: Judgement, reader: Reader, now: int
+    base: Revision,
+    in_force: Revision,
+    head: Revision,
+    judgement: Judgement,
+    reader: Reader,
+    now: int,
 ) -> list[Finding]:
     """Return the errors that the change's own judgement lacks, with their places.
 
-    Only what the change touches counts: what it leaves alone must not block a repair.
+    If the base was not accepted, the revision in force has its say too. Only what the change
+    touches counts: what it leaves alone must not block a repair.
     """
-    has_same_settings = base.settings == head.settings
-    if has_same_settings and not any(key[:2] in POLICY_KINDS for key in base.resources):
-        return []
-    # A new exclusion hides files from `head`, and is a removal only there.
-    views = (
-        [head] if has_same_settings else [head, Revision.load(head.source, reader, base.settings)]
-    )
     known = {*(finding.identity for finding in errors(judgement.findings)), *judgement.tolerated}
     refusals = []
-    for view in views:
-        findings = [
-            *view.findings,
-            *admit_by(base.resources, view.resources, judgement.old, view.catalog),
-            *([] if has_same_settings else check_placement(view.resources, base.settings)),
-        ]
-        findings = errors(without_excepted(findings, base.settings.exceptions, now))
-        news = [
-            each
-            for each in findings
-            if each.identity not in known and _is_touched(each, base, view)
-        ]
-        known.update(finding.identity for finding in news)
-        refusals += _located(news, base, view)
+    for rules in [base] if in_force is base else [base, in_force]:
+        for view in _views(rules, head, reader):
+            findings = [
+                *view.findings,
+                *admit_by(rules.resources, view.resources, judgement.old, _catalog(rules, view)),
+                *check_placement(view.resources, rules.settings),
+            ]
+            findings = errors(without_excepted(findings, rules.settings.exceptions, now))
+            news = [
+                each
+                for each in findings
+                if each.identity not in known and _is_touched(each, base, view)
+            ]
+            known.update(finding.identity for finding in news)
+            refusals += _located(news, rules, view)
     return refusals
+
+
+def _views(rules: Revision, head: Revision, reader: Reader) -> list[Revision]:
+    """Return the readings of the change that its own judgement does not speak for."""
+    if rules.settings != head.settings:
+        # A new exclusion hides files from `head`, and is a removal only there.
+        return [head, Revision.load(head.source, reader, rules.settings)]
+    return [head] if any(key[:2] in POLICY_KINDS for key in rules.resources) else []
+
+
+def _catalog(rules: Revision, view: Revision) -> Catalog:
+    """Policies match by plural, so a kind keeps the one that they were written for."""
+    return Catalog(
+        kind._replace(plural=rules.catalog.plural(kind.group, kind.name))
+        for kind in (*rules.catalog, *view.catalog)
+    )
 
 
 def _located(findings: list[Finding], base: Revision, view: Revision) -> list[Finding]:

@@ -31,7 +31,7 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
 
     judgement = judge(head, context)
     plan = weigh(proposal.commit, head, judgement, in_force.approvals)
-    refusals = refusals_by_base(base, head, judgement, reader, now)
+    refusals = refusals_by_base(base, in_force.revision, head, judgement, reader, now)
     if refusals:
         plan = plan._replace(verdict="refused")
     if plan.verdict != "refused":

@@ -8,6 +8,7 @@ from reconciler.core.parallel import parallel_map, processes_for
 from reconciler.core.resource import Key, Resource
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.policy import Policies
+from reconciler.validation.policy.rulebook import POLICY_KINDS
 
 Resources = Mapping[Key, Resource]
 
@@ -40,12 +41,23 @@ def admit_by(
 ) -> list[Finding]:
     """Judge what was added, changed or removed by the policies of another revision, `rules`.
 
-    A policy in `rules` that does not compile is passed over, so it cannot block its own repair.
+    Parameters and namespaces that `rules` lacks come from `resources`. A policy that does not
+    compile is passed over, and no parameter is judged by its former self, so both can be repaired.
     """
+    added = {key: new for key, new in resources.items() if key[:2] not in POLICY_KINDS}
+    rules = {**added, **rules}
     policies = Policies(rules, resources, old, catalog)
+    param_kinds = {
+        each.param_kind["kind"] for each in policies.rulebook.policies if each.param_kind
+    }
 
     def admit(resource: Resource) -> list[Finding]:
-        return _admit(resource, _if_admitted(old.get(resource.key), catalog), catalog, policies)
+        former = _if_admitted(old.get(resource.key), catalog)
+        findings = _admit(resource, former, catalog, policies)
+        if findings and resource.key.kind in param_kinds:
+            as_itself = Policies({**rules, resource.key: resource}, resources, old, catalog)
+            return _admit(resource, former, catalog, as_itself)
+        return findings
 
     changed = [new for key, new in resources.items() if key not in old or old[key].body != new.body]
     return _for_each(admit, changed) + _removals(policies, resources, old)

@@ -108,3 +108,57 @@ def test_change_that_deletes_a_guard_and_what_it_guards_fails(gate):
 def test_change_that_breaks_no_rule_of_its_base_passes(gate, base, change):
     passes, output = gate(base, change)
     assert passes, output
+
+
+PROD = policies.manifest("v1", "Namespace", "web", labels={"stage": "prod"})
+IN_PROD = {"namespaceSelector": {"matchLabels": {"stage": "prod"}}}
+LIMITED = policies.policy(
+    "object.data.size == params.data.size",
+    rule={"apiGroups": [""]},
+    paramKind={"apiVersion": "v1", "kind": "ConfigMap"},
+)
+LIMITS = policies.binding(paramRef={"name": "limits", "parameterNotFoundAction": "Deny"})
+
+
+def sized(name, size):
+    return policies.manifest("v1", "ConfigMap", name, "web", data={"size": size})
+
+
+def test_new_namespace_does_not_escape_a_policy_that_is_deleted_with_it(gate):
+    base = {
+        "policy.yaml": policy(),
+        "b.yaml": policies.binding("only-auto", matchResources=IN_PROD),
+    }
+    change = {"policy.yaml": None, "b.yaml": None, "web.yaml": PROD, "fixed.yaml": STATIC}
+    passes, output = gate(base, change)
+    assert (passes, "[policy/only-auto]" in output) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "expected"),
+    [
+        (None, {"limits.yaml": sized("limits", "2"), "a.yaml": sized("a", "2")}, True),
+        (sized("limits", "1"), {"limits.yaml": sized("limits", "2")}, True),
+        (
+            sized("limits", "1"),
+            {"limits.yaml": sized("limits", "2"), "a.yaml": sized("a", "2")},
+            False,
+        ),
+    ],
+)
+def test_parameters_can_be_added_or_changed_but_not_changed_and_used(
+    gate, before, change, expected
+):
+    base = {"policy.yaml": LIMITED, "b.yaml": LIMITS, "limits.yaml": before}
+    assert gate(base, change)[0] is expected
+
+
+def test_policy_in_force_still_counts_when_a_refused_base_deleted_it(project):
+    project.write(policy(), file="policy.yaml")
+    project.start(*BASE)
+    (project.clone / "policy.yaml").write_text("a: [")
+    project.push()
+    (project.clone / "policy.yaml").unlink()
+    project.write(*BASE, STATIC)
+    project.commit()
+    assert project.run("check", "--base=HEAD~", "--format=json").rules == ["policy/only-auto"]
