@@ -1,0 +1,1 @@
+"""Makes one node's interfaces match the accepted state."""
