@@ -71,7 +71,13 @@ class Repository:
         self._command = ["git", f"--git-dir={path}"] if bare else ["git"]
         self._contents: dict[str, bytes] = {}
 
-    def run(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] = {}) -> bytes:
+    def run(
+        self,
+        *arguments: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] = {},
+        timeout: float = TIMEOUT,
+    ) -> bytes:
         # `env -u` would drop the caller's own values too, so it is given them again.
         again = [f"{name}={value}" for name, value in env.items()] if self._prefix else []
         handle = self._git.execute(
@@ -85,11 +91,11 @@ class Repository:
         process = handle.proc
         assert process is not None
         try:
-            output, complaint = process.communicate(stdin, timeout=TIMEOUT)
+            output, complaint = process.communicate(stdin, timeout=timeout)
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-            raise GitError(f"Git did not finish within {TIMEOUT} seconds") from None
+            raise GitError(f"Git did not finish within {timeout:g} seconds") from None
         if process.returncode:
             error = self._error(complaint.decode(errors="replace"), process.returncode)
             error.output = output
