@@ -15,9 +15,10 @@ from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settin
 _NOT_MANIFESTS = {
     "Settings": f"Settings are read only from {SETTINGS_FILES[0]}, at the top of the manifests.",
     **dict.fromkeys(
-        ("State", "VLANLease", "PendingAllocation"),
+        ("State", "VLANLease", "PendingAllocation", "AddressAssignment"),
         "Only the reconciler writes this kind, on the state branch.",
     ),
+    "NodeReport": "Only an agent writes this kind, on the branch of its node.",
 }
 _NAME = ("metadata", "name")
 

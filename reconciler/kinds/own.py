@@ -10,7 +10,7 @@ from reconciler.kinds.base import Api, Keywords, Manifest, Model, NamedManifest
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
 
-def _api(plural: str) -> Api:
+def own_api(plural: str) -> Api:
     return Api(
         group=OWN_GROUP,
         version="v1alpha1",
@@ -59,7 +59,7 @@ class PolicyException(Model):
 class Settings(Manifest):
     """How a repository is read and judged. It is the file `reconciler.yaml`, at the top."""
 
-    api: ClassVar[Api] = _api("settings")
+    api: ClassVar[Api] = own_api("settings")
 
     include: list[str] | None = None
     """Read only the files that match one of these patterns, written as in `.gitignore`."""
@@ -100,7 +100,7 @@ class PolicyCase(Model):
 class PolicyTest(Manifest):
     """Cases for the policies of `NAME.yaml`, kept beside it in `NAME.test.yaml`."""
 
-    api: ClassVar[Api] = _api("policytests")
+    api: ClassVar[Api] = own_api("policytests")
 
     base: Object | None = None
     """Top-level fields that each `object` and `oldObject` starts from."""
@@ -155,7 +155,7 @@ class Hold(Model):
 class State(Manifest):
     """The head of the state branch, in `state.yaml`. Only the reconciler writes it."""
 
-    api: ClassVar[Api] = _api("states")
+    api: ClassVar[Api] = own_api("states")
 
     format: Literal[1]
     """The layout of the branch. A release refuses a format newer than its own."""
@@ -183,7 +183,7 @@ class VlanLeaseSpec(Model):
 class VLANLease(NamedManifest):
     """The VLAN id of a network, on the state branch. Only the reconciler writes it."""
 
-    api: ClassVar[Api] = _api("vlanleases")
+    api: ClassVar[Api] = own_api("vlanleases")
 
     spec: VlanLeaseSpec
 
@@ -201,6 +201,6 @@ class PendingSpec(Model):
 class PendingAllocation(NamedManifest):
     """A claim or a network that could not be served. Only the reconciler writes it."""
 
-    api: ClassVar[Api] = _api("pendingallocations")
+    api: ClassVar[Api] = own_api("pendingallocations")
 
     spec: PendingSpec

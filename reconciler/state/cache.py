@@ -7,7 +7,7 @@ lock that the kernel releases.
 
 import fcntl
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from reconciler.manifests.git import GitError, Repository
 HEADS = "refs/heads/"
 
 _SHA1_DIGITS = 40
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--update-shallow")
+_PRUNING = ("gc.auto=256", "gc.autoPackLimit=8", "gc.reflogExpireUnreachable=now")
 _CONFIG = """\
 [core]
 bare = true
@@ -88,6 +90,22 @@ class Cache:
         lease = f"--force-with-lease={HEADS}{branch}:{parent or ''}"
         self._courier.run("push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}")
 
+    def replace(self, url: str, branch: str, commit: str) -> None:
+        """Move a branch to a commit, wherever it is now."""
+        self._courier.run("push", "--quiet", "--", url, f"+{commit}:{HEADS}{branch}")
+
+    def copy(self, url: str, refs: Mapping[str, str]) -> None:
+        """Fetch branches into the refs beside them, in one call. Call it with the lock held."""
+        refspecs = "".join(f"+{HEADS}{branch}:{ref}\n" for branch, ref in refs.items())
+        with _reaching(url):
+            options = ("--no-auto-gc", "--stdin")
+            self.repository.run(*_FETCH, *options, "--", url, stdin=refspecs.encode())
+
+    def prune(self) -> None:
+        """Drop what no ref leads to, once there is enough of it. Nobody else may be writing."""
+        settings = (word for setting in _PRUNING for word in ("-c", setting))
+        self.repository.run(*settings, "gc", "--auto", "--quiet", "--prune=now")
+
     def fetch(self, url: str, branch: str, role: str) -> str | None:
         """Return the tip of a branch, with its objects here. Call it with the lock held."""
         kept = f"refs/fetched/{role}"
@@ -98,8 +116,7 @@ class Cache:
             if len(tip) != _SHA1_DIGITS:
                 raise CannotRunError(f"{without_credentials(url)} is not a SHA-1 repository")
             with _reaching(url):
-                options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--update-shallow")
-                self.repository.run("fetch", *options, "--", url, HEADS + branch)
+                self.repository.run(*_FETCH, "--", url, HEADS + branch)
             with suppress(GitError):
                 self.repository.run("update-ref", kept, tip)
                 return tip

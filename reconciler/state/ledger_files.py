@@ -128,7 +128,7 @@ def changed_files(before: Ledger, after: Ledger) -> dict[str, bytes]:
 def lease_text(lease: Lease) -> str:
     ip = lease.ip
     return _LEASE.fill(
-        f"{_name(lease.network)}-{ip.replace('.', '-')}",
+        f"{document_name(lease.network)}-{ip.replace('.', '-')}",
         "/".join(lease.pool[1:]),
         lease.vlan or "",
         ip,
@@ -156,13 +156,13 @@ def _lease(blanks: tuple[str, ...]) -> Lease:
 def _vlan_text(vlan: VlanLease) -> str:
     released = None if vlan.released is None else format_time(vlan.released)
     return _VLAN.fill(
-        f"{_name(vlan.network)}-{vlan.id}", vlan.id, *vlan.network[1:], ending=released
+        f"{document_name(vlan.network)}-{vlan.id}", vlan.id, *vlan.network[1:], ending=released
     )
 
 
 def _pending_text(pending: Pending) -> str:
     resource, reason, message = pending
-    return _PENDING.fill(_name(resource), *resource[1:], reason, json.dumps(message))
+    return _PENDING.fill(document_name(resource), *resource[1:], reason, json.dumps(message))
 
 
 def _lease_path(network: Key, address: int) -> str:
@@ -171,7 +171,7 @@ def _lease_path(network: Key, address: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _name(key: Key) -> str:
+def document_name(key: Key) -> str:
     """Make a cluster-wide name that is short enough to add to, and differs between namespaces."""
     digest = hashlib.sha256("/".join(key).encode()).hexdigest()[:8]
     return f"{key.name[:200].rstrip('.')}-{digest}"

@@ -1,13 +1,19 @@
 """The state as one commit holds it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from reconciler.allocation.assignments import Assignments
 from reconciler.allocation.ledger import Ledger
 from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import Blob, Repository
 from reconciler.manifests.sources import Tree
+from reconciler.state.assignment_files import (
+    ASSIGNMENTS,
+    changed_assignment_files,
+    read_assignments,
+)
 from reconciler.state.commits import is_intact, write_blobs, write_commit
 from reconciler.state.damage import explain_damage
 from reconciler.state.head import HEAD_FILE, Head, check_format, read_head, write_head
@@ -34,9 +40,11 @@ class State:
 
     @cached_property
     def ledger(self) -> Ledger:
-        paths = [path for path in self.files if is_ledger_file(path)]
-        contents = self.repository.read(self.files[path].id for path in paths)
-        return read_ledger(dict(zip(paths, contents, strict=True)))
+        return read_ledger(self._contents(is_ledger_file))
+
+    @cached_property
+    def assignments(self) -> Assignments:
+        return read_assignments(self._contents(lambda path: path.startswith(ASSIGNMENTS)))
 
     @cached_property
     def accepted(self) -> Tree:
@@ -47,6 +55,11 @@ class State:
         }
         return Tree(self.repository, blobs, self.head.source.path)
 
+    def _contents(self, is_wanted: Callable[[str], bool]) -> dict[str, bytes]:
+        paths = list(filter(is_wanted, self.files))
+        contents = self.repository.read(self.files[path].id for path in paths)
+        return dict(zip(paths, contents, strict=True))
+
 
 @dataclass(frozen=True)
 class Update:
@@ -56,12 +69,14 @@ class Update:
     head: Head
     ledger: Ledger | None = None
     accepted: Mapping[str, Blob] | None = None
+    assignments: Assignments | None = None
 
     def changes(self, state: State) -> bool:
         return (
             self.head != state.head
             or (self.ledger is not None and self.ledger != state.ledger)
             or (self.accepted is not None and self.accepted != state.accepted.paths)
+            or (self.assignments is not None and self.assignments != state.assignments)
         )
 
     def write(self, repository: Repository, state: State | None, now: int) -> str:
@@ -73,6 +88,8 @@ class Update:
         contents = {HEAD_FILE: write_head(self.head)}
         if state and self.ledger is not None:
             contents |= changed_files(state.ledger, self.ledger)
+        if state and self.assignments is not None:
+            contents |= changed_assignment_files(state.assignments, self.assignments)
         for path in contents:
             blobs.pop(path, None)
         blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})

@@ -1,0 +1,121 @@
+"""The kinds by which the controller and the nodes talk to each other."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from reconciler.kinds.base import Api, DateTime, Metadata, Model, NamedManifest, OpenModel
+from reconciler.kinds.own import Object, ResourceName, own_api
+
+_OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
+
+Address = Annotated[str, Field(pattern=rf"^({_OCTET}\.){{3}}{_OCTET}$")]
+Moment = Annotated[DateTime, Field(pattern="^[12][-0-9]{9}T[0-9:]{8}Z$")]
+Count = Annotated[int, Field(ge=0)]
+
+
+class AssignmentSpec(Model):
+    """An address, and the one node that may hand it out."""
+
+    ip: Address
+    """The address."""
+    node_name: str
+    """The node."""
+    ip_address_ref: ResourceName
+    network_ref: ResourceName
+    release: str | None = None
+    """Asks the node to give the address up, and then to list this token in its report."""
+
+
+class AddressAssignment(NamedManifest):
+    """The node of a claim, on the state branch. Only the reconciler writes it."""
+
+    api: ClassVar[Api] = own_api("addressassignments")
+
+    spec: AssignmentSpec
+
+
+class OnNode(OpenModel):
+    """The spec of its kind."""
+
+    node_name: str
+    """Unless this is the reporting node, the document is ignored."""
+
+
+class NodeDocument(OpenModel):
+    """A whole resource that exists on a node."""
+
+    metadata: Metadata
+    """Its name and labels."""
+    spec: OnNode
+    status: Object | None = None
+    """The status of its kind."""
+
+
+class NetworkOnNode(ResourceName):
+    """A network that selects an interface of the node."""
+
+    ready: bool
+    """Whether workloads can use it there."""
+    bridge: str | None = None
+    """The name of its bridge."""
+    message: str | None = None
+    """What is wrong."""
+
+
+class UnderlayOnNode(Model):
+    """An underlay network that selects an interface of the node."""
+
+    name: str
+    """Its name."""
+    ready: bool
+    """Whether its devices are as it asks."""
+    supported_nics: Count = Field(0, alias="supportedNICs")
+    """How many of its NICs are capable of SR-IOV."""
+    enabled_nics: Count = Field(0, alias="enabledNICs")
+    """How many of them have it turned on."""
+    message: str | None = None
+    """What is wrong."""
+
+
+class AddressInUse(Model):
+    """An address that a container has."""
+
+    network: ResourceName
+    address: Address
+    """The address, without a prefix length."""
+
+
+class NodeStatus(Model):
+    """What the agent found and did."""
+
+    time: Moment
+    """When it was published, in UTC by the node's clock."""
+    blueprint: str | None = None
+    """The digest of the blueprint that the phase is about."""
+    healthy: str | None = None
+    """The digest of the last blueprint that passed the health checks."""
+    phase: Literal["Applied", "RolledBack", "Waiting", "Paused", "Starting"] | None = None
+    """How far the node has got."""
+    message: str | None = None
+    """Why it is in that phase."""
+    interfaces: list[NodeDocument] | None = None
+    """Its NodeNetworkInterfaces."""
+    resource_slices: list[NodeDocument] | None = None
+    """The ResourceSlices of its underlay networks."""
+    networks: list[NetworkOnNode] | None = None
+    """The networks that it should carry."""
+    underlay_networks: list[UnderlayOnNode] | None = None
+    """The underlay networks that it should provide."""
+    in_use: list[AddressInUse] | None = None
+    """The addresses that must not be freed."""
+    released: list[str] | None = None
+    """The tokens of the assignments that it has given up."""
+
+
+class NodeReport(NamedManifest):
+    """What a node says of itself, on its own branch. Only its agent writes it."""
+
+    api: ClassVar[Api] = own_api("nodereports")
+
+    status: NodeStatus
