@@ -138,13 +138,15 @@ class LocalCopy:
         This holds even if the node never saw the revision that said so.
         """
         known = {(former.ip, former.network) for former in self.assigned()}
-        arrivals = defaultdict(list)
-        for ip, network in {(new.ip, new.network) for new in assigned} - known:
+        current = {(new.ip, new.network) for new in assigned}
+        departures, arrivals = known - current, defaultdict(list)
+        for ip, network in current - known:
             arrivals[ip].append(network)
         self._replace("assigned", assigned)
         for attachment in self.attachments():
-            if len(arrivals[attachment.ip]) == 1 and not self._is_assigned(attachment):
-                self.attach(attachment._replace(network=arrivals[attachment.ip][0]))
+            heirs = arrivals[attachment.ip]
+            if (attachment.ip, attachment.network) in departures and len(heirs) == 1:
+                self.attach(attachment._replace(network=heirs[0]))
 
     def set_poolless(self, networks: Iterable[str]) -> None:
         self._replace("poolless", zip(networks))

@@ -57,12 +57,11 @@ class Workloads:
             ours = {Path(path) for path in copy.configs()}
             wanted = _without_foreign(self._conflists(bridges, copy.poolless()), ours)
             copy.set_configs(map(str, ours | wanted.keys()))
-        for path in ours - wanted.keys():
-            path.unlink(missing_ok=True)
-        for path, content in wanted.items():
-            if not _holds(path, content):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(path, content)
+        try:
+            _write(wanted, ours)
+        except OSError as error:
+            hint = "Make the folder writable, or name another with --cni-dir."
+            raise CannotRunError(f"cannot write the CNI configurations: {error}\n{hint}") from error
         with self._locked() as copy:
             copy.set_configs(map(str, wanted))
 
@@ -107,6 +106,15 @@ def _without_foreign(wanted: dict[Path, bytes], ours: set[Path]) -> dict[Path, b
         else:
             log.warning("%s is not the agent's, so it stays; remove it to have it written", path)
     return allowed
+
+
+def _write(wanted: dict[Path, bytes], ours: set[Path]) -> None:
+    for path in ours - wanted.keys():
+        path.unlink(missing_ok=True)
+    for path, content in wanted.items():
+        if not _holds(path, content):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content)
 
 
 def _holds(path: Path, content: bytes) -> bool:
