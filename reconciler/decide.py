@@ -1,11 +1,15 @@
 """Decides what a revision does to a state: accepted, refused or held, and with which leases."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
+from reconciler.allocation.assignments import Assignments, assign
 from reconciler.allocation.convert import supply_of
 from reconciler.allocation.events import events_between
+from reconciler.allocation.handovers import handovers_between
 from reconciler.allocation.ledger import Ledger
+from reconciler.allocation.releases import Custody
 from reconciler.allocation.use import PoolUse, pool_use
 from reconciler.core.change import changes_between
 from reconciler.core.finding import Finding
@@ -26,16 +30,22 @@ class InForce(NamedTuple):
     revision: Revision
     ledger: Ledger
     approvals: Collection[str]
+    assignments: Assignments
+    commit: str
+    """That of the state. It has only one child, so tokens that are made from it are fresh."""
 
     @classmethod
     def of(cls, state: State, likely: Revision, tree: Tree, reader: Reader) -> "InForce":
         """`likely`, read from `tree`, stands for the accepted revision if it has the same files."""
         is_same = manifest_blobs(likely, tree) == state.accepted.paths
         accepted = likely if is_same else Revision.load(state.accepted, reader)
-        return cls(accepted, state.ledger, state.head.approvals)
+        return cls(accepted, state.ledger, state.head.approvals, state.assignments, state.commit)
 
-    def context(self, now: int) -> Context:
-        return Context(now, self.revision.resources, self.ledger, lambda: self.revision)
+    def context(self, now: int, custody: Custody | None = None) -> Context:
+        """Without the nodes' word, whatever is assigned counts as in use."""
+        custody = custody or Custody(self.assignments)
+        ledger = replace(self.ledger, leases=self.ledger.leases - custody.forfeited)
+        return Context(now, self.revision.resources, ledger, lambda: self.revision, custody)
 
 
 class Decision(NamedTuple):
@@ -43,19 +53,26 @@ class Decision(NamedTuple):
     plan: Plan
     ledger: Ledger
     """What the ledger becomes. Leases expire even when the revision is not accepted."""
+    assignments: Assignments
 
 
 def manifest_blobs(revision: Revision, tree: Tree) -> dict[str, Blob]:
     return {path: tree.paths[path] for path in revision.manifest_files()}
 
 
-def decide(commit: str, revision: Revision, in_force: InForce, now: int) -> Decision:
-    judgement = judge(revision, in_force.context(now))
+def decide(
+    commit: str, revision: Revision, in_force: InForce, custody: Custody, now: int
+) -> Decision:
+    context = in_force.context(now, custody)
+    judgement = judge(revision, context)
     plan = weigh(commit, revision, judgement, in_force.approvals)
     is_accepted = plan.verdict == "accepted"
-    outcome = judgement if is_accepted else judge_accepted(in_force.revision, in_force.context(now))
-    plan = with_leases(plan, in_force, outcome)
-    return Decision(revision.located(judgement.findings), plan, outcome.allocation.ledger)
+    outcome = judgement if is_accepted else judge_accepted(in_force.revision, context)
+    ledger, _, renames = outcome.allocation
+    after = assign(custody.assignments, outcome.intent.claims, ledger, renames, in_force.commit)
+    handovers = list(handovers_between(in_force.assignments, after, renames))
+    plan = with_leases(plan, in_force, outcome)._replace(handovers=handovers)
+    return Decision(revision.located(judgement.findings), plan, ledger, after)
 
 
 def weigh(

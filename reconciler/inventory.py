@@ -1,6 +1,6 @@
-"""The accepted resources, each with the status that the ledger gives it."""
+"""The accepted resources, each with the status that the ledger and the nodes give it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
 from reconciler.core.suggest import closest
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.secrecy import holds_secret
+from reconciler.reports.observed import REPORTED_KINDS, Observed, condition
 from reconciler.revision import Revision
 from reconciler.state.ledger_files import lease_text
 from reconciler.state.snapshot import State
@@ -25,7 +26,10 @@ _SECRET_FIELDS = {
 
 
 class Inventory:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, fetch_reports: Callable[[], Mapping[str, Body]]) -> None:
+        """The reports are fetched only for the kinds that need them."""
+        self._fetch_reports = fetch_reports
+        self._assignments = state.assignments
         self._revision = Revision.load(state.accepted, Reader())
         self._ledger = state.ledger
         self._intent = supply_of(self._revision.resources)
@@ -37,7 +41,7 @@ class Inventory:
         catalog = self._revision.catalog
         if known := catalog.find(word):
             return known.group, known.name
-        kinds = {(key.group, key.kind) for key in self._revision.resources}
+        kinds = {(key.group, key.kind) for key in self._revision.resources} | {*REPORTED_KINDS}
         for group, kind in sorted(kinds):
             names = (kind.lower(), catalog.plural(group, kind))
             if word.lower() in (*names, *(f"{name}.{group}" for name in names)):
@@ -49,16 +53,22 @@ class Inventory:
         if (group, kind) == (NETWORK_GROUP, "IPAddressLease"):
             yield from self._leases()
             return
+        written = {
+            key: found._replace(body=_redacted(found.body)) if holds_secret(found.body) else found
+            for key, found in self._revision.resources.items()
+            if key[:2] == (group, kind)
+        }
+        if (group, kind) in REPORTED_KINDS:
+            yield from self._observed.resources((group, kind), written)
+            return
         statuses: dict[str, Callable[[Key], Body]] = {
             **dict.fromkeys(CLAIM_KINDS, self._claim_status),
             **dict.fromkeys(NETWORK_KINDS, self._network_status),
             **dict.fromkeys(POOL_KINDS, self._pool_status),
+            "UnderlayNetwork": lambda key: self._observed.underlay_status(key),
         }
         status = statuses.get(kind) if group == NETWORK_GROUP else None
-        for key in sorted(key for key in self._revision.resources if key[:2] == (group, kind)):
-            resource = self._revision.resources[key]
-            if holds_secret(resource.body):
-                resource = resource._replace(body=_redacted(resource.body))
+        for key, resource in sorted(written.items()):
             yield (
                 resource._replace(body=resource.body | {"status": status(key)})
                 if status
@@ -79,6 +89,10 @@ class Inventory:
                 yield written.resource
 
     @cached_property
+    def _observed(self) -> Observed:
+        return Observed(self._fetch_reports())
+
+    @cached_property
     def _held(self) -> dict[Key, Lease]:
         return {lease.claim: lease for lease in self._ledger.leases if lease.orphaned is None}
 
@@ -87,6 +101,13 @@ class Inventory:
         return pool_use(self._intent, self._ledger)
 
     def _claim_status(self, key: Key) -> Body:
+        status = self._lease_status(key)
+        if assignment := self._assignments.get(key):
+            status["nodeName"] = assignment.node
+            status["conditions"].append(self._observed.attachment(assignment))
+        return status
+
+    def _lease_status(self, key: Key) -> Body:
         lease = self._held.get(key)
         if lease is None:
             return _waiting(self._pending.get(key))
@@ -96,12 +117,13 @@ class Inventory:
             status["network"] = entry.network
             if entry.routes:
                 status["routes"] = entry.routes
-        return status | _allocated("True", "Allocated", f"{lease.ip} is leased")
+        return status | _allocated(True, "Allocated", f"{lease.ip} is leased")
 
     def _network_status(self, key: Key) -> Body:
         if key in self._pending:
             return _waiting(self._pending[key])
-        return {"vlanID": self._vlans[key]} if key in self._vlans else {}
+        vlan = {"vlanID": self._vlans[key]} if key in self._vlans else {}
+        return vlan | self._observed.network_status(key)
 
     def _pool_status(self, key: Key) -> Body:
         return self._use[key]._asdict() if key in self._use else {}
@@ -125,9 +147,8 @@ def _hidden(value: object) -> object:
 
 def _waiting(pending: Pending | None) -> Body:
     reason, message = pending[1:] if pending else ("Unusable", "it, or its network, has a finding")
-    return {"phase": "Pending"} | _allocated("False", reason, message)
+    return {"phase": "Pending"} | _allocated(False, reason, message)
 
 
-def _allocated(status: str, reason: str, message: str) -> Body:
-    condition = {"type": "Allocated", "status": status, "reason": reason, "message": message}
-    return {"conditions": [condition]}
+def _allocated(holds: bool, reason: str, message: str) -> Body:
+    return {"conditions": [condition("Allocated", holds, reason, message)]}

@@ -1,7 +1,9 @@
 """One pass: fetch the state, fetch the source, decide, commit."""
 
 import time
+from functools import cache
 
+from reconciler.allocation.releases import Custody, settle
 from reconciler.decide import Decision, InForce, decide, manifest_blobs
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
@@ -10,6 +12,8 @@ from reconciler.reports.findings import printable
 from reconciler.reports.report import Report
 from reconciler.revision import Revision
 from reconciler.state.head import Fault, Head, Hold, Refusal
+from reconciler.state.node_reports import NodeReports
+from reconciler.state.report_file import usages_of
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import Store
 
@@ -36,14 +40,21 @@ def _prepare(
     tip = store.fetch_source(branch or followed.branch)
     tree = Tree.of_commit(store.repository, tip, followed.path)
     revision = Revision.load(tree, reader)
-    decision = decide(tip, revision, InForce.of(state, revision, tree, reader), now)
+    custody = _custody(store, state, now)
+    decision = decide(tip, revision, InForce.of(state, revision, tree, reader), custody, now)
 
     outcome = decision.plan._replace(notes=[] if branch else _notes(store, state.head, tip))
-    head = _next_head(state.head, decision)
+    head = _next_head(state.head, decision, custody)
     message = commit_message(outcome, state.head, head)
     manifests = manifest_blobs(revision, tree) if outcome.verdict == "accepted" else None
-    update = Update(message, head, decision.ledger, manifests)
+    update = Update(message, head, decision.ledger, manifests, decision.assignments)
     return update, Report(decision.findings, revision.summary(), outcome)
+
+
+def _custody(store: Store, state: State, now: int) -> Custody:
+    """Reports are fetched after the state, and only if a release or an orphan depends on them."""
+    fetch = cache(lambda: usages_of(NodeReports(store).fetch()))
+    return settle(state.assignments, state.ledger, state.head.approvals, fetch, now)
 
 
 def _notes(store: Store, head: Head, tip: str) -> list[str]:
@@ -55,9 +66,10 @@ def _notes(store: Store, head: Head, tip: str) -> list[str]:
     ]
 
 
-def _next_head(head: Head, decision: Decision) -> Head:
+def _next_head(head: Head, decision: Decision, custody: Custody) -> Head:
     commit, removal = decision.plan.commit, decision.plan.removal
-    head = head._replace(refused=None, held=None)
+    unspent = tuple(digest for digest in head.approvals if digest not in custody.spent)
+    head = head._replace(refused=None, held=None, approvals=unspent)
     if decision.plan.verdict == "refused":
         faults = [
             Fault(finding.rule, printable(finding.origin.file), finding.place.line)

@@ -11,6 +11,7 @@ from functools import cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from reconciler.allocation.releases import Custody
 from reconciler.core.failure import CannotRunError
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key, Resource
@@ -147,7 +148,9 @@ def _judge_in_clone(
     context = Context(surroundings.now, base.resources)
     if state and root.has_state:
         accepted = cache(lambda: Revision.load(state.accepted, reader))
-        context = context._replace(ledger=state.ledger, accepted=accepted)
+        context = context._replace(
+            ledger=state.ledger, accepted=accepted, in_use=Custody(state.assignments)
+        )
         if state.head.refused or state.head.held:
             context = context._replace(old=_without_setback(base, accepted(), revision))
 

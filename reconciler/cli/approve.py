@@ -1,11 +1,12 @@
 """`reconciler approve`"""
 
 import re
+import time
 
 import click
 
+from reconciler.allocation.releases import overdue_leases
 from reconciler.cli.options import with_store
-from reconciler.state.head import Head
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import Store
 from reconciler.validation.removals import DIGEST_LENGTH
@@ -15,20 +16,34 @@ from reconciler.validation.removals import DIGEST_LENGTH
 @click.argument("digest")
 @with_store
 def command(digest: str, store: Store) -> None:
-    """Let one large removal go ahead, before or after it is merged."""
+    """Let one held thing go ahead: a large removal, a stuck release or an overdue lease.
+
+    A removal can be approved before it is merged.
+    """
     if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest):
         raise click.BadParameter(
             f"a digest is {DIGEST_LENGTH} hex digits, as `plan` or `status` shows it",
             param_hint="DIGEST",
         )
 
-    def approve(state: State) -> tuple[Update, Head]:
+    def approve(state: State) -> tuple[Update, str]:
         head = state.head._replace(approvals=tuple(sorted({*state.head.approvals, digest})))
-        return Update(f"Approve the removals {digest}", head), head
+        subject, answer = _meaning(state, digest)
+        return Update(f"Approve {subject} {digest}", head), answer
 
-    held = store.update(approve)[1].held
+    click.echo(store.update(approve)[1])
+
+
+def _meaning(state: State, digest: str) -> tuple[str, str]:
+    """Return what a digest stands for, and what approving it will do."""
+    next_pass = "Approved. The next pass"
+    for found in state.assignments.values():
+        if found.release == digest:
+            return "the release", f"{next_pass} takes {found.ip} from {found.node}."
+    if lease := overdue_leases(state.ledger, state.assignments, int(time.time())).get(digest):
+        return "the end of the lease", f"{next_pass} frees {lease.ip} in {lease.network}."
+    held = state.head.held
     if held and held.digest == digest:
-        click.echo(f"Approved. The next pass accepts {held.commit[:12]}, which {held.reason}.")
-    else:
-        waiting = f" The revision that is held now needs {held.digest}." if held else ""
-        click.echo(f"Approved, for the first revision that has those removals.{waiting}")
+        return "the removals", f"{next_pass} accepts {held.commit[:12]}, which {held.reason}."
+    waiting = f" The revision that is held now needs {held.digest}." if held else ""
+    return "the removals", f"Approved, for the first revision that has those removals.{waiting}"

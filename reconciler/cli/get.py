@@ -10,6 +10,7 @@ from reconciler.core.selector import Selector
 from reconciler.inventory import Inventory
 from reconciler.reports.documents import as_yaml
 from reconciler.reports.tables import resource_table
+from reconciler.state.node_reports import NodeReports
 from reconciler.state.store import Store
 
 
@@ -40,7 +41,7 @@ def command(
             and (not selector or selector.matches(resource.body["metadata"].get("labels", {})))
         )
 
-    inventory = Inventory(store.fetch_state())
+    inventory = Inventory(store.fetch_state(), NodeReports(store).fetch)
     group, kind = inventory.find_kind(kind)
     resources = list(filter(is_wanted, inventory.of_kind(group, kind)))
     if name and not resources:

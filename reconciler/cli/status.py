@@ -3,11 +3,14 @@
 import json
 import re
 import sys
+import time
 
 import click
 
 from reconciler.cli.options import current_clone, option, seconds, with_store
+from reconciler.reports.nodes import NodeHealth
 from reconciler.reports.status import status_fields, status_text
+from reconciler.state.node_reports import NodeReports
 from reconciler.state.store import Store
 from reconciler.state.waiting import wait_for
 
@@ -18,17 +21,19 @@ from reconciler.state.waiting import wait_for
 @option("--format", "format_", type=click.Choice(["text", "json"]), default="text")
 @with_store
 def command(wait: str | None, timeout: float, format_: str, store: Store) -> None:
-    """Show the accepted revision, and what is refused, held or pending."""
+    """Show the accepted revision, what is refused, held or pending, and troubled nodes."""
     if wait:
         state, is_accepted = wait_for(store, _commit_id(wait), timeout)
     else:
         state = store.fetch_state()
         is_accepted = not (state.head.refused or state.head.held)
     head, ledger = state.head, state.ledger
-    click.echo(
-        json.dumps(status_fields(head, ledger)) if format_ == "json" else status_text(head, ledger)
-    )
-    sys.exit(0 if is_accepted and not ledger.pending else 1)
+    nodes = NodeHealth.of(state, NodeReports(store).fetch(), int(time.time()))
+    if format_ == "json":
+        click.echo(json.dumps(status_fields(head, ledger, nodes)))
+    else:
+        click.echo(status_text(head, ledger, nodes))
+    sys.exit(0 if is_accepted and not (ledger.pending or nodes.has_rollback) else 1)
 
 
 def _commit_id(revision: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from reconciler.allocation.releases import Custody
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
 from reconciler.judge import Context, judge
@@ -26,7 +27,7 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
         in_force = _caught_up(InForce.of(state, base, proposal.base, reader), base, now)
         context = in_force.context(now)
     else:  # Nothing is accepted, so nothing is tolerated; but the base would have its leases first.
-        in_force = InForce(base, judge(base, Context(now)).allocation.ledger, ())
+        in_force = InForce(base, judge(base, Context(now)).allocation.ledger, (), {}, commit="")
         context = in_force.context(now)._replace(accepted=None)
 
     judgement = judge(head, context)
@@ -43,8 +44,10 @@ def _caught_up(in_force: InForce, base: Revision, now: int) -> InForce:
     """Make the pass that the reconciler has yet to make, so that the addresses are right."""
     if in_force.revision is base:
         return in_force
-    _, plan, ledger = decide("", base, in_force, now)
-    return InForce(base, ledger, in_force.approvals) if plan.verdict == "accepted" else in_force
+    _, plan, ledger, assignments = decide("", base, in_force, Custody(in_force.assignments), now)
+    if plan.verdict != "accepted":
+        return in_force
+    return in_force._replace(revision=base, ledger=ledger, assignments=assignments)
 
 
 def _without_expiry(plan: Plan) -> Plan:

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from reconciler.kinds.base import Api, DateTime, Metadata, Model, NamedManifest, OpenModel
+from reconciler.kinds.base import Api, DateTime, Model, NamedManifest, OpenModel
 from reconciler.kinds.own import Object, ResourceName, own_api
 
 _OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
@@ -42,11 +42,19 @@ class OnNode(OpenModel):
     """Unless this is the reporting node, the document is ignored."""
 
 
+class Labelled(OpenModel):
+    """The metadata of a reported resource."""
+
+    name: str
+    """Its name."""
+    labels: dict[str, str] | None = None
+    """What selectors match."""
+
+
 class NodeDocument(OpenModel):
     """A whole resource that exists on a node."""
 
-    metadata: Metadata
-    """Its name and labels."""
+    metadata: Labelled
     spec: OnNode
     status: Object | None = None
     """The status of its kind."""

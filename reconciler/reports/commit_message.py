@@ -10,8 +10,10 @@ _VERBS = {"accepted": "Accept", "refused": "Refuse", "held": "Hold"}
 
 
 def commit_message(plan: Plan, before: Head, after: Head) -> str:
-    verb = _VERBS[plan.verdict] if after != before else "Revisit"
-    subject = f"{verb} {plan.commit[:12]}" + (f": {tally(plan.events)}" if plan.events else "")
+    is_news = after._replace(approvals=()) != before._replace(approvals=())
+    verb = _VERBS[plan.verdict] if is_news else "Revisit"
+    totals = tally(plan.events, plan.handovers)
+    subject = f"{verb} {plan.commit[:12]}" + (f": {totals}" if totals else "")
     faults = after.refused.faults if after.refused else ()
     paragraphs = [
         [subject],
@@ -19,6 +21,7 @@ def commit_message(plan: Plan, before: Head, after: Head) -> str:
         [f"{fault.file}:{fault.line}: {fault.rule}" for fault in faults],
         [f"It {after.held.reason}; approve {after.held.digest}."] if after.held else [],
         first_lines(plan.events, _MOST_LINES),
+        first_lines(plan.handovers, _MOST_LINES),
         first_lines(
             [f"pending {found.resource}: {found.reason}" for found in plan.pending], _MOST_LINES
         ),

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from reconciler.allocation.events import Event
+from reconciler.allocation.handovers import Handover
 from reconciler.allocation.ledger import Pending
 from reconciler.allocation.use import PoolUse
 from reconciler.core.change import Change
@@ -44,6 +45,7 @@ class Plan(NamedTuple):
     notes: Sequence[str] = ()
     is_provisional: bool = True
     state_commit: str | None = None
+    handovers: Sequence[Handover] = ()
 
 
 class Report(NamedTuple):

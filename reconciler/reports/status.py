@@ -1,18 +1,21 @@
 """The health of a state, for people and for programs."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from reconciler.allocation.ledger import Ledger
-from reconciler.reports.data import pending_fields
+from reconciler.reports.data import key_fields, pending_fields
 from reconciler.reports.findings import printable
-from reconciler.reports.words import count, first_lines
+from reconciler.reports.nodes import NodeHealth, Stuck
+from reconciler.reports.words import clipped, count, first_lines
 from reconciler.state.creation import describe
 from reconciler.state.head import Head, head_fields
 
 _MOST_LINES = 20
+_LONGEST_MESSAGE = 300
 
 
-def status_text(head: Head, ledger: Ledger) -> str:
+def status_text(head: Head, ledger: Ledger, nodes: NodeHealth) -> str:
     totals = _totals(ledger)
     lines = [
         f"Follows:   {describe(head.source)}",
@@ -34,16 +37,42 @@ def status_text(head: Head, ledger: Ledger) -> str:
         lines.append(f"Pending:   {len(ledger.pending):,}")
         waiting = [f"{found.resource}: {found.message}" for found in sorted(ledger.pending)]
         lines += [f"  {line}" for line in first_lines(waiting, _MOST_LINES)]
-    return "\n".join(map(printable, lines))
+    return "\n".join(map(printable, [*lines, *_node_lines(nodes)]))
 
 
-def status_fields(head: Head, ledger: Ledger) -> dict[str, object]:
+def _node_lines(nodes: NodeHealth) -> Iterator[str]:
+    if nodes.reporting:
+        yield f"Nodes:     {nodes.reporting:,} reporting"
+    troubles = [clipped(": ".join(filter(None, each)), _LONGEST_MESSAGE) for each in nodes.troubles]
+    yield from (f"  {line}" for line in first_lines(troubles, _MOST_LINES))
+    for title, stuck in {"Releasing:": nodes.releases, "Overdue:": nodes.overdue}.items():
+        if stuck:
+            yield f"{title:<11}{count(len(stuck), 'address')}; approve one only if nothing uses it"
+            yield from (f"  {line}" for line in first_lines([*map(_line, stuck)], _MOST_LINES))
+
+
+def _line(stuck: Stuck) -> str:
+    digest, address, claim, nodes = stuck
+    return f"{address} of {claim} waits for {', '.join(nodes)}: reconciler approve {digest}"
+
+
+def status_fields(head: Head, ledger: Ledger, nodes: NodeHealth) -> dict[str, object]:
     return {
         **dict.fromkeys(("accepted", "refused", "held")),
         **head_fields(head),
         "leases": _totals(ledger),
         "pending": [pending_fields(pending) for pending in sorted(ledger.pending)],
+        "nodes": {
+            "reporting": nodes.reporting,
+            "troubles": [trouble._asdict() for trouble in nodes.troubles],
+        },
+        "releasing": list(map(_stuck_fields, nodes.releases)),
+        "overdue": list(map(_stuck_fields, nodes.overdue)),
     }
+
+
+def _stuck_fields(stuck: Stuck) -> dict[str, object]:
+    return stuck._asdict() | {"claim": key_fields(stuck.claim)}
 
 
 def _totals(ledger: Ledger) -> dict[str, int]:

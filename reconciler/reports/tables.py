@@ -1,9 +1,26 @@
 """Resources as a table, with the columns that each kind deserves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from reconciler.core.resource import NETWORK_GROUP, Resource
+from reconciler.core.resource import NETWORK_GROUP, Body, Resource
 from reconciler.reports.findings import printable
+from reconciler.reports.observed import INTERFACE, NODE_REPORT, RESOURCE_SLICE
+from reconciler.reports.words import clipped
+
+Column = str | Callable[[Body], object]
+"""A dotted path, or what works the value out."""
+
+
+def _ready_nodes(network: Body) -> str | None:
+    status = network["status"]
+    if "nodeAttachementsCount" not in status:
+        return None
+    return f"{status['readyNodeAttachementsCount']}/{status['nodeAttachementsCount']}"
+
+
+def _label(name: str) -> Column:
+    return lambda body: body["metadata"].get("labels", {}).get(f"{NETWORK_GROUP}/{name}")
+
 
 _CLAIM = {
     "TYPE": "spec.type",
@@ -12,6 +29,7 @@ _CLAIM = {
     "ADDRESS": "status.address",
     "NETWORK": "status.network",
     "PHASE": "status.phase",
+    "NODE": "status.nodeName",
     "REASON": "status.conditions.reason",
 }
 _POOL = {
@@ -22,8 +40,13 @@ _POOL = {
     "FREE": "status.free",
     "TTL": "spec.leaseTTL",
 }
-_NETWORK = {"TYPE": "spec.type", "VLAN": "status.vlanID", "POOL": "spec.ipam.ipAddressPoolRef.name"}
-_COLUMNS = {
+_NETWORK: dict[str, Column] = {
+    "TYPE": "spec.type",
+    "VLAN": "status.vlanID",
+    "POOL": "spec.ipam.ipAddressPoolRef.name",
+    "READY": _ready_nodes,
+}
+_COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
     (NETWORK_GROUP, "IPAddress"): _CLAIM,
     (NETWORK_GROUP, "ClusterIPAddress"): _CLAIM,
     (NETWORK_GROUP, "IPAddressPool"): _POOL,
@@ -31,8 +54,31 @@ _COLUMNS = {
     (NETWORK_GROUP, "Network"): {"CLASS": "spec.networkClass", **_NETWORK},
     (NETWORK_GROUP, "ClusterNetwork"): _NETWORK,
     (NETWORK_GROUP, "NetworkClass"): {"IDS": "spec.vlan.idPool"},
-    (NETWORK_GROUP, "NodeNetworkInterface"): {"NODE": "spec.nodeName", "TYPE": "spec.type"},
-    (NETWORK_GROUP, "UnderlayNetwork"): {"MODE": "spec.mode", "AUTO-BONDING": "spec.autoBonding"},
+    INTERFACE: {
+        "MANAGEDBY": "status.managedBy",
+        "NODE": "spec.nodeName",
+        "TYPE": "spec.type",
+        "IFNAME": "status.ifName",
+        "IFINDEX": "status.ifIndex",
+        "STATE": "status.operationalState",
+        "VF/PF": _label("nic-pci-type"),
+        "BINDING": "status.nic.bindingMode",
+        "DRIVER": "status.nic.pci.driver",
+        "VENDOR": "status.nic.pci.vendor",
+    },
+    NODE_REPORT: {"PHASE": "status.phase", "TIME": "status.time", "MESSAGE": "status.message"},
+    RESOURCE_SLICE: {
+        "NODE": "spec.nodeName",
+        "DRIVER": "spec.driver",
+        "POOL": "spec.pool.name",
+        "DEVICES": "spec.devices.name",
+    },
+    (NETWORK_GROUP, "UnderlayNetwork"): {
+        "MODE": "spec.mode",
+        "AUTO-BONDING": "spec.autoBonding",
+        "SR-IOV": "status.sriov.enabledNICs",
+        "STATE": "status.conditions.reason",
+    },
     (NETWORK_GROUP, "IPAddressLease"): {
         "ADDRESS": "spec.ip",
         "NETWORK": "spec.networkRef.name",
@@ -43,15 +89,15 @@ _COLUMNS = {
     },
 }
 _MOST_VALUES = 3
+_WIDEST = 253
 
 
 def resource_table(resources: Sequence[Resource]) -> str:
     """All are of one kind, and there is at least one."""
     key = resources[0].key
-    columns = {"NAMESPACE": "metadata.namespace"} if key.namespace else {}
+    columns: dict[str, Column] = {"NAMESPACE": "metadata.namespace"} if key.namespace else {}
     columns |= {"NAME": "metadata.name", **_COLUMNS.get((key.group, key.kind), {})}
-    paths = [path.split(".") for path in columns.values()]
-    rows = [[_cell(resource.body, path) for path in paths] for resource in resources]
+    rows = [[_shown(found.body, column) for column in columns.values()] for found in resources]
     return table([list(columns), *rows])
 
 
@@ -59,6 +105,11 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     """Lay out plain columns, as `kubectl` does, so that `grep` and `awk` work on them."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(printable("   ".join(map(str.ljust, row, widths)).rstrip()) for row in rows)
+
+
+def _shown(body: Body, column: Column) -> str:
+    text = _cell(body, column.split(".")) if isinstance(column, str) else _cell(column(body), ())
+    return clipped(text, _WIDEST)
 
 
 def _cell(value: object, path: Sequence[str]) -> str:

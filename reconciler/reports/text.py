@@ -31,6 +31,7 @@ def _sections(plan: Plan) -> Iterator[list[str]]:
     sections: dict[str, Sequence[object]] = {
         "Resources": [f"{action} {key}" for action, key in plan.changes],
         "Leases (provisional)" if plan.is_provisional else "Leases": plan.events,
+        "Nodes": plan.handovers,
         "Pending": [f"{pending.resource}: {pending.message}" for pending in plan.pending],
         "Pools": [
             f"{key}: {use_phrase(before)} -> {use_phrase(after)}"

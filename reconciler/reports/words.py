@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from reconciler.allocation.events import Event
+from reconciler.allocation.handovers import Handover
 from reconciler.allocation.use import PoolUse
 from reconciler.core.finding import Finding
 from reconciler.reports.findings import printable
@@ -44,9 +45,10 @@ def first_lines(items: Sequence[object], most: int) -> list[str]:
     return [*map(str, items[:most]), *rest]
 
 
-def tally(events: Iterable[Event]) -> str:
+def tally(events: Iterable[Event], handovers: Iterable[Handover] = ()) -> str:
     """`leased 2 addresses, released 1 VLAN id`"""
-    counts = Counter((event.action, event.is_vlan) for event in events)
+    counts: Counter[tuple[str, bool]] = Counter((event.action, event.is_vlan) for event in events)
+    counts.update((handover.action, False) for handover in handovers)
     return ", ".join(
         f"{action} {count(number, 'VLAN id' if is_vlan else 'address')}"
         for (action, is_vlan), number in counts.items()
@@ -112,7 +114,8 @@ def verdict_line(plan: Plan) -> str:
         return f"{line}: it {reason}. To go ahead: reconciler approve {digest}"
     if plan.verdict == "refused":
         return f"{line}. The accepted revision stays in force."
-    return f"{line}." if plan.changes or plan.events else f"{line}. Nothing changes."
+    has_effect = plan.changes or plan.events or plan.handovers
+    return f"{line}." if has_effect else f"{line}. Nothing changes."
 
 
 def use_phrase(use: PoolUse | None) -> str:
