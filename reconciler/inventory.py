@@ -7,12 +7,13 @@ from typing import Any
 from reconciler.allocation.convert import CLAIM_KINDS, NETWORK_KINDS, POOL_KINDS, supply_of
 from reconciler.allocation.ledger import Lease, Pending
 from reconciler.allocation.use import PoolUse, pool_use
+from reconciler.core.condition import Condition
 from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
 from reconciler.core.suggest import closest
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.secrecy import holds_secret
-from reconciler.reports.observed import REPORTED_KINDS, Observed, condition
+from reconciler.reports.observed import REPORTED_KINDS, Observed
 from reconciler.revision import Revision
 from reconciler.state.ledger_files import lease_text
 from reconciler.state.snapshot import State
@@ -104,7 +105,7 @@ class Inventory:
         status = self._lease_status(key)
         if assignment := self._assignments.get(key):
             status["nodeName"] = assignment.node
-            status["conditions"].append(self._observed.attachment(assignment))
+            status["conditions"].append(self._observed.attachment(assignment).to_body())
         return status
 
     def _lease_status(self, key: Key) -> Body:
@@ -151,4 +152,4 @@ def _waiting(pending: Pending | None) -> Body:
 
 
 def _allocated(holds: bool, reason: str, message: str) -> Body:
-    return {"conditions": [condition("Allocated", holds, reason, message)]}
+    return {"conditions": [Condition.of("Allocated", holds, reason, message).to_body()]}

@@ -33,7 +33,7 @@ def command(wait: str | None, timeout: float, format_: str, store: Store) -> Non
         click.echo(json.dumps(status_fields(head, ledger, nodes)))
     else:
         click.echo(status_text(head, ledger, nodes))
-    sys.exit(0 if is_accepted and not (ledger.pending or nodes.has_rollback) else 1)
+    sys.exit(0 if is_accepted and not (ledger.pending or nodes.has_failure) else 1)
 
 
 def _commit_id(revision: str) -> str:

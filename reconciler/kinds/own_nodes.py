@@ -11,7 +11,6 @@ _OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
 
 Address = Annotated[str, Field(pattern=rf"^({_OCTET}\.){{3}}{_OCTET}$")]
 Moment = Annotated[DateTime, Field(pattern="^[12][-0-9]{9}T[0-9:]{8}Z$")]
-Count = Annotated[int, Field(ge=0)]
 
 
 class AssignmentSpec(Model):
@@ -78,10 +77,10 @@ class UnderlayOnNode(Model):
     """Its name."""
     ready: bool
     """Whether its devices are as it asks."""
-    supported_nics: Count = Field(0, alias="supportedNICs")
-    """How many of its NICs are capable of SR-IOV."""
-    enabled_nics: Count = Field(0, alias="enabledNICs")
-    """How many of them have it turned on."""
+    supported_nics: list[str] = Field([], alias="supportedNICs")
+    """Those of its NICs that are capable of SR-IOV."""
+    enabled_nics: list[str] = Field([], alias="enabledNICs")
+    """Those of them that have it turned on."""
     message: str | None = None
     """What is wrong."""
 
@@ -103,7 +102,7 @@ class NodeStatus(Model):
     """The digest of the blueprint that the phase is about."""
     healthy: str | None = None
     """The digest of the last blueprint that passed the health checks."""
-    phase: Literal["Applied", "RolledBack", "Waiting", "Paused", "Starting"] | None = None
+    phase: Literal["Applied", "RolledBack", "Failed", "Waiting", "Paused", "Starting"] | None = None
     """How far the node has got."""
     message: str | None = None
     """Why it is in that phase."""

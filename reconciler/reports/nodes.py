@@ -13,7 +13,8 @@ from reconciler.state.snapshot import State
 SILENCE = 1800
 """Seconds without a heartbeat after which a node counts as silent."""
 
-_TROUBLED = ("RolledBack", "Waiting", "Paused", UNREADABLE)
+_FAILED = ("RolledBack", "Failed")
+_TROUBLED = (*_FAILED, "Waiting", "Paused", UNREADABLE)
 
 
 class Trouble(NamedTuple):
@@ -49,8 +50,8 @@ class NodeHealth(NamedTuple):
         return cls(len(reports), list(_troubles(reports, now)), releases, overdue)
 
     @property
-    def has_rollback(self) -> bool:
-        return any(trouble.phase == "RolledBack" for trouble in self.troubles)
+    def has_failure(self) -> bool:
+        return any(trouble.phase in _FAILED for trouble in self.troubles)
 
 
 def _troubles(reports: Mapping[str, Body], now: int) -> Iterator[Trouble]:

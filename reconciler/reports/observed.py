@@ -6,6 +6,7 @@ from functools import cached_property
 
 from reconciler.allocation.assignments import Assignment
 from reconciler.allocation.releases import Usages
+from reconciler.core.condition import Condition
 from reconciler.core.resource import NETWORK_GROUP, OWN_GROUP, Body, Key, Origin, Resource
 from reconciler.reports.words import count, first_lines
 from reconciler.state.report_file import REPORT_FILE, network_of, report_document, usages_of
@@ -47,7 +48,8 @@ class Observed:
             "nodeAttachementsCount": len(nodes),
             "readyNodeAttachementsCount": sum(found["ready"] for found in nodes.values()),
             "conditions": [
-                _readiness(aspect, nodes) for aspect in ("AllNodeAttachementsAreReady", "Ready")
+                _readiness(aspect, nodes).to_body()
+                for aspect in ("AllNodeAttachementsAreReady", "Ready")
             ],
         }
 
@@ -56,25 +58,24 @@ class Observed:
             return {}
         nodes = self._underlays.get(key.name, {})
         sriov = {
-            field: sum(found[field] for found in nodes.values())
+            field: [name for found in nodes.values() for name in found[field]]
             for field in ("supportedNICs", "enabledNICs")
         }
         conditions = [_readiness("InterfacesAvailable", nodes)]
         if sriov["supportedNICs"]:
             conditions.append(_readiness("SRIOVConfigured", nodes))
-        return {"sriov": sriov, "conditions": conditions}
+        return {"sriov": sriov, "conditions": [each.to_body() for each in conditions]}
 
-    def attachment(self, assignment: Assignment) -> Body:
-        """Return the condition Attached of a claim."""
+    def attachment(self, assignment: Assignment) -> Condition:
         node, usage = assignment.node, self._usages.get(assignment.node)
         if usage is None or usage.in_use is None:
-            return condition("Attached", None, "NoReport", f"{node} has no readable report")
+            return Condition("Attached", "Unknown", "NoReport", f"{node} has no readable report")
         is_used = (assignment.network, assignment.address) in usage.in_use
         if assignment.release:
-            return condition("Attached", is_used, "Releasing", f"{node} is asked to release it")
+            return Condition.of("Attached", is_used, "Releasing", f"{node} is asked to release it")
         if is_used:
-            return condition("Attached", True, "Attached", f"a container on {node} has it")
-        return condition("Attached", False, "Unused", f"no container on {node} has it")
+            return Condition.of("Attached", True, "Attached", f"a container on {node} has it")
+        return Condition.of("Attached", False, "Unused", f"no container on {node} has it")
 
     def _reported(self, kind: tuple[str, str]) -> Iterator[Resource]:
         origin = Origin(REPORT_FILE)
@@ -110,22 +111,17 @@ class Observed:
         return underlays
 
 
-def condition(aspect: str, holds: bool | None, reason: str, message: str) -> Body:
-    status = "Unknown" if holds is None else str(holds)
-    return {"type": aspect, "status": status, "reason": reason, "message": message}
-
-
-def _readiness(aspect: str, nodes: ByNode) -> Body:
+def _readiness(aspect: str, nodes: ByNode) -> Condition:
     if not nodes:
-        return condition(aspect, False, "NoInterfaces", "it selects no interface of any node")
+        return Condition.of(aspect, False, "NoInterfaces", "it selects no interface of any node")
     faults = [
         f"{node}: {found.get('message') or 'not ready'}"
         for node, found in nodes.items()
         if not found["ready"]
     ]
     if faults:
-        return condition(aspect, False, "NotReady", "; ".join(first_lines(faults, _MOST_NODES)))
-    return condition(aspect, True, "Ready", f"ready on {count(len(nodes), 'node')}")
+        return Condition.of(aspect, False, "NotReady", "; ".join(first_lines(faults, _MOST_NODES)))
+    return Condition.of(aspect, True, "Ready", f"ready on {count(len(nodes), 'node')}")
 
 
 def _node_of(resource: Resource) -> object:

@@ -62,7 +62,7 @@ _COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
         "IFINDEX": "status.ifIndex",
         "STATE": "status.operationalState",
         "VF/PF": _label("nic-pci-type"),
-        "BINDING": "status.nic.bindingMode",
+        "BINDING": "spec.nic.bindingMode",
         "DRIVER": "status.nic.pci.driver",
         "VENDOR": "status.nic.pci.vendor",
     },
@@ -76,7 +76,6 @@ _COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
     (NETWORK_GROUP, "UnderlayNetwork"): {
         "MODE": "spec.mode",
         "AUTO-BONDING": "spec.autoBonding",
-        "SR-IOV": "status.sriov.enabledNICs",
         "STATE": "status.conditions.reason",
     },
     (NETWORK_GROUP, "IPAddressLease"): {

@@ -34,11 +34,11 @@ def test_an_underlay_adds_up_its_nodes_and_shows_their_slices(project):
     spec = {"mode": "Dedicated", "memberNodeNetworkInterfaces": members}
     project.start(resource("UnderlayNetwork", "fast", None, spec))
     for node in ("n1", "n2"):
-        underlay = {"name": "fast", "ready": True, "supportedNICs": 2, "enabledNICs": 1}
+        underlay = {"name": "fast", "ready": True, "supportedNICs": [f"{node}-nic"]}
         devices = {"metadata": {"name": f"{node}-fast"}, "spec": {"nodeName": node}}
         report(project, node, underlayNetworks=[underlay], resourceSlices=[devices])
     (found,) = project.get("underlaynetwork")
-    assert found["status"]["sriov"] == {"supportedNICs": 4, "enabledNICs": 2}
+    assert found["status"]["sriov"] == {"supportedNICs": ["n1-nic", "n2-nic"], "enabledNICs": []}
     assert conditions(found) == {"InterfacesAvailable": "True", "SRIOVConfigured": "True"}
     assert "n2-fast" in project.run("get", "resourceslices").stdout
 
