@@ -72,7 +72,8 @@ class Draft:
         self.links.setdefault(name, WantedLink(name))
 
     def is_foreign(self, name: str | None) -> bool:
-        return name in self.host.links and not self.host.links[name].is_ours
+        link = self.host.links.get(name or "")
+        return link is not None and not link.is_ours
 
     def foreign_master(self, interface: Interface) -> str | None:
         """The bond or bridge of someone else's that has it as a port."""

@@ -49,6 +49,8 @@ def attach_networks(draft: Draft, mtus: Mapping[Interface, int]) -> dict[Network
         if network.is_paused:
             draft.frozen.update(_links_left_behind(draft, network))
             draft.has_lost_track |= made.get(network) == []
+        elif made.get(network) == []:
+            _keep_bridge(draft, network)
     return made
 
 
@@ -68,13 +70,16 @@ def _on(
             port = link.name if link else names.vlan_link(port, network.vlan)
         own = names.plain_bridge(network), names.further_bridge(network, parent.link_name)
         bridge = link.master if link and link.master in own else None
+        if network.vlan is None and parent.type == "Bridge":
+            bridge = port  # Linux puts no bridge into another, and this one serves as it is.
         yield Attachment(network, parent, port, bridge, mtus[parent])
 
 
 def _why_not(draft: Draft, attachment: Attachment) -> Problem | None:
     network, parent, port = attachment.network, attachment.parent, attachment.port
     if network.vlan is None:
-        return None if parent.holder == network.key else why_not_free(draft, parent)
+        is_its_own = attachment.bridge and parent.holder in (None, network.key)
+        return None if is_its_own else why_not_free(draft, parent)
     if _is_taken(draft, port):
         message = f"{port} is taken, so VLAN {network.vlan} cannot go on {parent.name}."
         return Problem("AlreadyClaimed", f"{message} Remove that link, or choose another id.")
@@ -88,9 +93,8 @@ def _is_taken(draft: Draft, name: str) -> bool:
 def _want(draft: Draft, attachment: Attachment) -> Problem | None:
     network, parent, port = attachment.network, attachment.parent, attachment.port
     parent_link, mtu = str(parent.link_name), attachment.mtu
-    if network.vlan is None and parent.type == "Bridge":
-        # Linux puts no bridge into another, and this one serves as it is.
-        attachment.bridge, parent.holder = port, network.key
+    if attachment.bridge == port:
+        parent.holder = network.key
         draft.use(port)
         return None
     bridge = attachment.bridge or names.plain_bridge(network)
@@ -109,6 +113,13 @@ def _want(draft: Draft, attachment: Attachment) -> Problem | None:
     if network.is_paused:
         draft.frozen.update((port, bridge))
     return None
+
+
+def _keep_bridge(draft: Draft, network: Network) -> None:
+    """Containers stay plugged in, and are connected again when the parent is back."""
+    name = names.plain_bridge(network)
+    if name in draft.host.links and not _is_taken(draft, name):
+        draft.links[name] = WantedLink(name, "Bridge", mtu=draft.host.links[name].mtu)
 
 
 def _links_left_behind(draft: Draft, network: Network) -> Iterator[str]:

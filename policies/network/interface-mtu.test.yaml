@@ -1,0 +1,30 @@
+base:
+  apiVersion: network.deckhouse.io/v1alpha1
+  kind: NodeNetworkInterface
+  spec: {nodeName: worker, type: NIC}
+cases:
+  - name: 68 is allowed
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "68"}}
+    expect: allow
+  - name: 65535 is allowed
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "65535"}}
+    expect: allow
+  - name: 67 is denied
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "67"}}
+    expect: deny
+  - name: 65536 is denied
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "65536"}}
+    expect: deny
+  - name: a word is denied
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "jumbo"}}
+    expect: deny
+  - name: a second MTU in the spec is denied
+    object:
+      metadata: {name: example, annotations: {reconciler.gitops/mtu: "9000"}}
+      spec: {nodeName: worker, type: NIC, nic: {vf: {mtu: 1500}}}
+    expect: deny
