@@ -22,6 +22,7 @@ from pyroute2.netlink import (
 )
 from pyroute2.netlink.rtnl import RTM_NEWADDR, RTM_NEWROUTE
 
+from reconciler.drivers.node.host import Link
 from reconciler.drivers.node.kernel.netlink import dump
 
 _HEADER = 16
@@ -30,6 +31,7 @@ _ROUTE_FLAGS, _ROUTE_ATTRIBUTES = 8, 12
 _HOP_FLAGS, _HOP_INDEX = 2, 4
 _RTA_OIF, _RTA_MULTIPATH = 4, 9
 _RTNH_F_ONLINK = 4
+_IFA_F_PERMANENT = 0x80
 _SELF_MADE_PROTOCOLS = (2, 9)
 """Routes that the kernel derives from addresses and from router advertisements."""
 _PATIENCE_SECONDS = 3
@@ -45,12 +47,16 @@ class Saved(NamedTuple):
     """In hex."""
     links: Mapping[int, str]
     """The names that its interface indexes stood for."""
+    is_permanent: bool
+    """False for an address that expires."""
 
 
-def save(indexes: Set[int], names: Mapping[int, str]) -> list[Saved]:
+def save(names_to_save: Set[str], links: Mapping[str, Link]) -> list[Saved]:
     """The addresses of some links, then the routes through them in all tables."""
+    indexes = {links[name].if_index for name in names_to_save if name in links}
     if not indexes:
         return []
+    names = {link.if_index: name for name, link in links.items()}
     addresses = [
         _saved(f"address {message.get('address')}/{message['prefixlen']}", message, used, names)
         for message in dump("addr")
@@ -89,7 +95,9 @@ def _saved(what: str, message: Any, used: Set[int], names: Mapping[int, str]) ->
     payload = message.data[message.offset + _HEADER : message.offset + message.length]
     links = {index: names[index] for index in sorted(used) if index in names}
     description = f"{what.replace('default/0', 'default')} on {', '.join(links.values())}"
-    return Saved(description, message["header"]["type"], payload.hex(), links)
+    kind = message["header"]["type"]
+    is_permanent = kind == RTM_NEWROUTE or bool(message["flags"] & _IFA_F_PERMANENT)
+    return Saved(description, kind, payload.hex(), links, is_permanent)
 
 
 class _Verbatim(nlmsg):  # type: ignore[misc]

@@ -41,11 +41,17 @@ def link_goals(host: Host, wanted: Wanted, originals: Originals) -> dict[str, Li
         if name not in wanted.frozen:
             goals[name] = _as_wanted(goals.get(name), want)
     _keep_occupied_masters(host.links, goals)
-    for name, goal in goals.items():
-        for needed in (goal.parent, goal.master):
-            if name in wanted.links and needed and needed not in goals:
-                raise KernelError(f"{name} needs the link {needed}, which this node will not have")
+    for name in wanted.links.keys() - wanted.frozen:
+        goals[name] = _in_place(goals[name], wanted.links[name], goals)
     return goals
+
+
+def _in_place(goal: Link, want: WantedLink, goals: Mapping[str, Link]) -> Link:
+    for needed in (goal.parent, goal.master):
+        if needed and needed not in goals:
+            raise KernelError(f"{goal.name} needs the link {needed}, which this node will not have")
+    takes_mtu_from_bond = goal.master and goals[goal.master].kind == "Bond" and not want.mtu
+    return goal._replace(mtu=0) if takes_mtu_from_bond else goal
 
 
 def _given_back(link: Link, original: Settings, stack: Stack, wanted: Wanted) -> Link:

@@ -43,7 +43,8 @@ class _Draft:
             for name, link in before.links.items()
             if link.is_ours and (name not in goals or _shape(link) != _shape(goals[name]))
         )
-        doomed = reach(misshapen, before.children.__getitem__)
+        above = reach(misshapen, before.children.__getitem__)
+        doomed = {name for name in above if before.links[name].is_ours}
         for name in reversed(before.bottom_up()):
             master = before.links[name].master
             if name in doomed:

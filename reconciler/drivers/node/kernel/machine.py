@@ -19,10 +19,10 @@ from reconciler.drivers.node.kernel.bystanders import Bystanders
 from reconciler.drivers.node.kernel.discovery import Sightings, discover, sightings
 from reconciler.drivers.node.kernel.goals import with_supports_frozen
 from reconciler.drivers.node.kernel.netlink import Netlink
-from reconciler.drivers.node.kernel.originals import Originals
+from reconciler.drivers.node.kernel.originals import Addressing, Originals
 from reconciler.drivers.node.kernel.planning import plan_round
 from reconciler.drivers.node.kernel.record import Record
-from reconciler.drivers.node.kernel.steps import Bind, KernelError, SetNumVfs, Step
+from reconciler.drivers.node.kernel.steps import Bind, Join, KernelError, SetNumVfs, SetState, Step
 from reconciler.drivers.node.kernel.undo import Undo
 from reconciler.drivers.node.wanted import Wanted
 
@@ -74,10 +74,10 @@ class Machine:
             originals = known.extended(host, wanted)
             planned = plan_round(host, wanted, originals)
             if not planned:
-                self._replace_originals(known, known.settled(host, wanted))
+                self._settle(known, host, wanted)
                 return taken
             self._record_undo(host, planned, known)
-            self._replace_originals(known, originals)
+            self._replace_originals(known, _with_addressing(originals, host, planned))
             for step in planned:
                 self._apply(step)
             taken += planned
@@ -143,13 +143,19 @@ class Machine:
         if earlier.boot != boot:
             earlier = Undo(boot, earlier.originals)
         undo = earlier.extended(host, planned)
-        added = {
-            link.if_index for name, link in undo.links.items() if link and name not in earlier.links
-        }
-        names = {link.if_index: name for name, link in host.links.items()}
         with _trying("record how to undo the change"):
-            saved = addressing.save(added, names)
+            saved = addressing.save(undo.links.keys() - earlier.links.keys(), host.links)
             self._undo.write(replace(undo, addressing=[*earlier.addressing, *saved]))
+
+    def _settle(self, originals: Originals, host: Host, wanted: Wanted) -> None:
+        """Finish giving back. A route that no longer fits the node is let go."""
+        settled = originals.settled(host, wanted)
+        indexes = {name: link.if_index for name, link in host.links.items()}
+        for name, (boot, saved) in originals.addressing.items():
+            if name not in settled.addressing and boot == _BOOT_ID.read_text():
+                permanent = [entry for entry in saved if entry.is_permanent]
+                addressing.restore(self._netlink.socket, permanent, indexes)
+        self._replace_originals(originals, settled)
 
     def _read_originals(self) -> Originals:
         return self._originals.read() or Originals()
@@ -162,6 +168,17 @@ class Machine:
         seen = self._sightings.read() or {}
         if (latest := sightings(host, seen)) != seen:
             self._sightings.write(latest)
+
+
+def _with_addressing(originals: Originals, host: Host, planned: list[Step]) -> Originals:
+    """Only a bond makes a link go down in order to join it."""
+    joining = {step.name for step in planned if isinstance(step, Join)}
+    lost = {
+        name: Addressing(_BOOT_ID.read_text(), addressing.save({name}, host.links))
+        for name in joining
+        & {step.name for step in planned if isinstance(step, SetState) and not step.is_up}
+    }
+    return replace(originals, addressing={**originals.addressing, **lost})
 
 
 @contextmanager

@@ -1,17 +1,25 @@
 """What borrowed links and devices were before we changed them, so that they can be given back.
 
-Nothing here depends on an interface index, so it holds after a reboot.
+Settings do not depend on an interface index, so they hold after a reboot.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from reconciler.drivers.node.host import Device, Host, Link, VfSettings
+from reconciler.drivers.node.kernel.addressing import Saved
 from reconciler.drivers.node.wanted import Wanted, WantedDevice, WantedLink
 
 Settings = Mapping[str, Any]
 """Some fields of a Link, or of a Device and its VfSettings, by name."""
+
+
+class Addressing(NamedTuple):
+    """What a link lost on its way into a bond. After a reboot, its own configuration applies."""
+
+    boot: str
+    saved: Sequence[Saved]
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,8 @@ class Originals:
     links: Mapping[str, Settings] = field(default_factory=dict)
     """By `identity`."""
     devices: Mapping[str, Settings] = field(default_factory=dict)
+    addressing: Mapping[str, Addressing] = field(default_factory=dict)
+    """By the name of the link."""
 
     def extended(self, host: Host, wanted: Wanted) -> "Originals":
         """With the present value of each setting that we take over now."""
@@ -27,15 +37,18 @@ class Originals:
             links[key] = {**taken, **links.get(key, {})}
         for key, taken in _taken_devices(host, wanted).items():
             devices[key] = {**taken, **devices.get(key, {})}
-        return Originals(links, devices)
+        return replace(self, links=links, devices=devices)
 
     def settled(self, host: Host, wanted: Wanted) -> "Originals":
         """Without what has been given back. A NIC that is away may return, and is kept."""
         frozen = {identity(host.links[name], host) for name in wanted.frozen & host.links.keys()}
         away = {address for address, device in host.devices.items() if device.link is None}
+        bonds = {name for name, link in host.links.items() if link.kind == "Bond"}
+        bonded = {name for name, link in host.links.items() if link.master in bonds}
         return Originals(
             _still_taken(self.links, _taken_links(host, wanted), frozen | away),
             _still_taken(self.devices, _taken_devices(host, wanted), set(wanted.frozen)),
+            {name: lost for name, lost in self.addressing.items() if name in bonded},
         )
 
 
