@@ -18,7 +18,7 @@ def declared(draft: Draft, *types: str) -> list[tuple[Interface, Manifest]]:
 
 def place_links(draft: Draft) -> None:
     masters = declared(draft, "Bond", "Bridge")
-    for master, manifest in sorted(masters, key=lambda each: not _has_its_ports(draft, each[1])):
+    for master, manifest in sorted(masters, key=lambda each: _distance(draft, each[1])):
         if manifest.link_name:
             _take_name(draft, master, manifest.link_name)
     _place_vlans(draft)
@@ -29,10 +29,14 @@ def place_links(draft: Draft) -> None:
             interface.parent = draft.by_link.get(interface.link.parent or "")
 
 
-def _has_its_ports(draft: Draft, manifest: Manifest) -> bool:
-    """Tells the incumbent from another manifest that gives the same link name."""
-    selected = draft.select(*manifest.selectors)
-    return any(port.current_master == manifest.link_name for port in selected)
+def _distance(draft: Draft, manifest: Manifest) -> tuple[bool, int]:
+    """How far the present link is from a manifest. Of two with one name, the nearer made it."""
+    link = draft.host.links.get(manifest.link_name or "")
+    if link is None or link.kind != manifest.type:
+        return True, 0
+    ports = {port.name for port in draft.ports[link.name] if port.name in draft.by_link}
+    selected = {each.link.name for each in draft.select(*manifest.selectors) if each.link}
+    return False, len(ports ^ selected)
 
 
 def _take_name(draft: Draft, interface: Interface, name: str) -> bool:

@@ -17,6 +17,8 @@ def stack_links(draft: Draft) -> dict[Interface, int]:
     for interface in order:
         if interface.link_name and not interface.is_discovered:
             _drop_if_baseless(draft, interface)
+        if interface.is_paused and interface.type != "NIC" and not interface.link_name:
+            draft.has_lost_track = True
     usable = [interface for interface in order if interface.link_name]
     asked: dict[Interface | None, int | None] = {None: None}
     for interface in reversed(usable):
@@ -41,7 +43,6 @@ def _drop_if_baseless(draft: Draft, interface: Interface) -> None:
     parent = interface.parent
     if interface.is_paused:
         is_viable = interface.link is not None
-        draft.has_lost_track |= not is_viable
     elif parent:
         problem = why_no_vlans(draft, parent) if parent.link_name else unavailable(parent)
         is_viable = problem is None
