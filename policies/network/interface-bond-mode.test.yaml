@@ -26,8 +26,12 @@ cases:
         type: Bond
         bond: {bondName: bond0, memberNetworkInterfaces: [{labelSelector: {matchLabels: {a: b}}}]}
     expect: deny
+    fields:
+      - metadata.annotations.reconciler.gitops/bond-mode
   - name: a mode on a NIC is denied
     object:
       metadata: {name: example, annotations: {reconciler.gitops/bond-mode: "802.3ad"}}
       spec: {nodeName: worker, type: NIC}
     expect: deny
+    fields:
+      - spec.type
