@@ -15,6 +15,7 @@ _COMMANDS = (
     "plan",
     "reconcile",
     "run",
+    "agent",
     "get",
     "status",
     "history",

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
+_LONGEST_INTERVAL = "8760h"
+
 
 def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
     long_name = next(name for name in names if name.startswith("--"))
@@ -27,6 +29,17 @@ def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
 def seconds(text: str) -> float:
     """Read a duration such as `30s` or `5m`. A bare number is seconds."""
     return parse_duration(f"{text}s" if text[-1:].isdigit() else text)
+
+
+def _interval(text: str) -> float:
+    if not 0 < seconds(text) <= seconds(_LONGEST_INTERVAL):
+        raise ValueError(f"it must be above zero and at most {_LONGEST_INTERVAL}")
+    return seconds(text)
+
+
+interval_option = option(
+    "--interval", type=_interval, default="30s", metavar="DURATION", help="Time between passes."
+)
 
 
 def with_state(command: Command) -> Command:

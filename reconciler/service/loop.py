@@ -8,43 +8,51 @@ import gc
 import logging
 import signal
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from reconciler.core.failure import CannotRunError
-from reconciler.reconcile import reconcile
-from reconciler.reports import text
-from reconciler.state.location import Location
-from reconciler.state.store import Store
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 log = logging.getLogger(__name__)
 
 
+class News(NamedTuple):
+    """What a pass has to say."""
+
+    text: str
+    is_fine: bool
+    has_acted: bool
+
+
 class _Passes:
-    def __init__(self, location: Location) -> None:
-        self._location = location
-        self._has_reported = False
+    def __init__(self, make_pass: Callable[[], News]) -> None:
+        self._make_pass = make_pass
+        self._was_fine: bool | None = None
 
     def run(self) -> None:
         try:
-            report = reconcile(Store(self._location))
+            news = self._make_pass()
         except (CannotRunError, OSError) as error:
             log.error("%s", error)
-            self._has_reported = False
+            self._was_fine = None
             return
         finally:
             gc.collect()
-        # A pass that commits nothing has nothing new to say, unless it is the first to succeed.
-        if not self._has_reported or (report.plan and report.plan.state_commit):
-            log.log(logging.INFO if report.is_fine else logging.WARNING, "%s", text.render(report))
-        self._has_reported = True
+        # A pass that did nothing has nothing new to say, unless the last one ended otherwise.
+        if news.has_acted or news.is_fine != self._was_fine:
+            log.log(logging.INFO if news.is_fine else logging.WARNING, "%s", news.text)
+        self._was_fine = news.is_fine
 
 
-def run_loop(location: Location, interval: float) -> None:
+def run_loop(make_pass: Callable[[], News], interval: float) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("reconciler").setLevel(logging.INFO)
     stops: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda received, _: stops.append(received))
@@ -52,7 +60,7 @@ def run_loop(location: Location, interval: float) -> None:
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
     scheduler = BackgroundScheduler(executors={"default": ThreadPoolExecutor(1)}, timezone=UTC)
     scheduler.add_job(
-        _Passes(location).run,
+        _Passes(make_pass).run,
         "interval",
         seconds=interval,
         next_run_time=datetime.now(UTC),

@@ -1,0 +1,208 @@
+"""One pass of the agent: recover, fetch, change or repair, serve workloads, report."""
+
+import fcntl
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reconciler.core.failure import CannotRunError
+from reconciler.core.files import boot_id
+from reconciler.core.resource import Body, Key
+from reconciler.drivers.node.cni import Workloads
+from reconciler.drivers.node.health import Health
+from reconciler.drivers.node.kernel import Machine
+from reconciler.drivers.node.memory import Memory
+from reconciler.drivers.node.resolve import Blueprint, resolve
+from reconciler.drivers.node.trial import Trials
+from reconciler.manifests.reader import Reader
+from reconciler.reports.words import count
+from reconciler.revision import Revision
+from reconciler.state.node_reports import NodeReports
+from reconciler.state.snapshot import State
+from reconciler.state.store import Store
+
+PAUSE_FILE = "pause"
+
+Phase = Literal["Planned", "Starting", "Applied", "RolledBack", "Failed", "Waiting", "Paused"]
+
+
+class Options(NamedTuple):
+    node: str
+    state_dir: Path
+    cni_dir: Path | None
+    interfaces: Sequence[str]
+    health_command: str | None
+    health_timeout: float
+    canaries: Sequence[str]
+    rescue: Sequence[str]
+    """The command that runs `Agent.recover`."""
+
+
+class Outcome(NamedTuple):
+    phase: Phase
+    message: str = ""
+    steps: Sequence[str] = ()
+    problems: Sequence[tuple[Key, str]] = ()
+    outage: str | None = None
+    """Why the remote could not be used. The pass did what it could without it."""
+
+    @property
+    def is_fine(self) -> bool:
+        is_stuck = self.phase in ("RolledBack", "Failed", "Waiting")
+        return not (is_stuck or self.problems or self.outage)
+
+
+class Agent:
+    def __init__(self, store: Store, options: Options) -> None:
+        self._store, self._options = store, options
+        self._reports = NodeReports(store)
+        self._workloads = Workloads(options.state_dir, options.node, options.cni_dir)
+        self._loaded: tuple[str, Revision, Blueprint] | None = None
+
+    def plan(self) -> Outcome:
+        _, blueprint = self._load(self._store.fetch_state())
+        with self._machine() as machine:
+            steps = machine.plan(lambda host: resolve(blueprint, self._options.node, host).wanted)
+            problems = resolve(blueprint, self._options.node, machine.observe()).problems
+        return Outcome("Planned", count(len(steps), "step"), list(map(str, steps)), problems)
+
+    def recover(self) -> Outcome:
+        with self._turn() as trials:
+            if not self._is_paused:
+                trials.recover()
+            return self._report(trials, self._standing(trials))
+
+    def run_pass(self, retry: bool = False) -> Outcome:
+        with self._turn() as trials:
+            if self._is_paused:
+                return self._report(trials, self._standing(trials))
+            trials.recover()
+            if retry:
+                trials.memory.note(failed="", failed_repair="", reason="")
+            if trials.memory.notes.boot != boot_id():
+                trials.restore()
+            try:
+                blueprint = self._fetch()
+                awaited = [] if blueprint is None else self._advance(trials, blueprint)
+            except CannotRunError as error:
+                outcome = self._repair(trials)._replace(outage=str(error))
+            else:
+                outcome = self._repair(trials)
+                if awaited:
+                    message = f"waiting for {', '.join(awaited)} to report the change healthy"
+                    outcome = outcome._replace(phase="Waiting", message=message)
+            return self._report(trials, outcome)
+
+    @property
+    def _is_paused(self) -> bool:
+        return (self._options.state_dir / PAUSE_FILE).exists()
+
+    def _machine(self) -> Machine:
+        options = self._options
+        return Machine(options.state_dir, self._store.location.state_branch, options.interfaces)
+
+    @contextmanager
+    def _turn(self) -> Iterator[Trials]:
+        """One process at a time changes a node."""
+        options = self._options
+        self._store = Store(self._store.location)  # a store remembers every object that it has read
+        options.state_dir.mkdir(parents=True, exist_ok=True)
+        with (options.state_dir / "agent.lock").open("a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            health = Health(self._store, options.health_command, options.health_timeout)
+            with self._machine() as machine:
+                yield Trials(
+                    options.node, machine, Memory(options.state_dir), health, options.rescue
+                )
+
+    def _fetch(self) -> Blueprint | None:
+        """Return the accepted blueprint. A state that has accepted nothing asks for no removal.
+
+        The controller takes a node with no report to serve nothing, so the report comes first.
+        """
+        node = self._options.node
+        earlier = self._reports.published(node)
+        if earlier is None:
+            self._store.fetch_state()  # a report with no state would keep `init` from working
+            earlier = {"phase": "Starting", **self._workloads.report()}
+        self._reports.publish(node, earlier, int(time.time()))
+        state = self._store.fetch_state()
+        accepted, blueprint = self._load(state)
+        self._workloads.update(state, accepted)
+        return blueprint if state.head.accepted else None
+
+    def _load(self, state: State) -> tuple[Revision, Blueprint]:
+        if self._loaded is None or self._loaded[0] != state.commit:
+            accepted = Revision.load(state.accepted, Reader())
+            if accepted.findings:  # what cannot be read would seem to have left Git
+                fault = accepted.findings[0]
+                raise CannotRunError(
+                    f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
+                )
+            blueprint = Blueprint.of(accepted.resources, state.ledger.vlan_ids())
+            self._loaded = (state.commit, accepted, blueprint)
+        return self._loaded[1:]
+
+    def _advance(self, trials: Trials, blueprint: Blueprint) -> list[str]:
+        """Take up a new blueprint, if it may be tried. Returns the canaries that are awaited."""
+        memory = trials.memory
+        if memory.good is None or memory.good.digest != blueprint.digest:
+            digest = resolve(blueprint, self._options.node, trials.machine.observe()).digest
+            if not trials.machine.plan(trials.want(blueprint)):
+                trials.adopt(blueprint)
+            elif digest == memory.notes.failed:
+                return []
+            elif awaited := self._awaited(blueprint):
+                return awaited
+            else:
+                trials.change(blueprint, digest)
+                return []
+        memory.note(failed="")  # the change was reverted
+        if memory.notes.healthy != blueprint.digest and not trials.health.complaints():
+            memory.note(healthy=blueprint.digest)
+        return []
+
+    def _awaited(self, blueprint: Blueprint) -> list[str]:
+        canaries = [name for name in self._options.canaries if name != self._options.node]
+        reports = self._reports.fetch(canaries) if canaries else {}
+        return [
+            name for name in canaries if reports.get(name, {}).get("healthy") != blueprint.digest
+        ]
+
+    def _repair(self, trials: Trials) -> Outcome:
+        error = trials.repair()
+        outcome = self._standing(trials)
+        return outcome._replace(phase="Failed", message=error) if error else outcome
+
+    def _standing(self, trials: Trials) -> Outcome:
+        notes = trials.memory.notes
+        if self._is_paused:
+            return Outcome("Paused", f"{self._options.state_dir / PAUSE_FILE} exists")
+        if notes.failed or notes.failed_repair:
+            return Outcome("RolledBack", notes.reason)
+        return Outcome("Applied" if trials.memory.good else "Starting")
+
+    def _report(self, trials: Trials, outcome: Outcome) -> Outcome:
+        node, memory = self._options.node, trials.memory
+        resolution = resolve(memory.good or Blueprint(), node, trials.machine.observe())
+        if outcome.phase != "Paused":
+            self._workloads.configure(resolution.bridges)
+        outcome = outcome._replace(steps=trials.log, problems=resolution.problems)
+        own = {
+            "phase": outcome.phase,
+            "message": outcome.message,
+            "blueprint": memory.good and memory.good.digest,
+            "healthy": outcome.phase == "Applied" and memory.notes.healthy,
+        }
+        status: Body = {name: value for name, value in own.items() if value}
+        if outcome.outage:
+            return outcome
+        try:
+            self._reports.publish(
+                node, status | resolution.report | self._workloads.report(), int(time.time())
+            )
+        except CannotRunError as error:
+            return outcome._replace(outage=str(error))
+        return outcome

@@ -1,0 +1,112 @@
+"""Changes a node so that it is never left cut off: record the undo, change, check, keep or undo."""
+
+import hashlib
+import socket
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from reconciler.core.files import boot_id
+from reconciler.drivers.node.guard import guarded
+from reconciler.drivers.node.health import Health
+from reconciler.drivers.node.host import Host
+from reconciler.drivers.node.kernel import KernelError, Machine
+from reconciler.drivers.node.kernel.steps import Join
+from reconciler.drivers.node.memory import Memory
+from reconciler.drivers.node.neighbours import forget_neighbours
+from reconciler.drivers.node.resolve import Blueprint, resolve
+from reconciler.drivers.node.wanted import Wanted
+
+
+@dataclass
+class Trials:
+    node: str
+    machine: Machine
+    memory: Memory
+    health: Health
+    rescue: Sequence[str]
+    """The command that calls `recover` in a new process."""
+    log: list[str] = field(default_factory=list)
+
+    def want(self, blueprint: Blueprint) -> Callable[[Host], Wanted]:
+        return lambda host: resolve(blueprint, self.node, host).wanted
+
+    def recover(self) -> None:
+        """Undo a change that nobody saw through. It is blamed only if the node is unwell."""
+        notes = self.memory.notes
+        if self.machine.has_undo:
+            has_rebooted = notes.boot != boot_id()
+            complaint = (
+                "the node restarted"
+                if has_rebooted
+                else "; ".join(self.health.complaints().values())
+            )
+            reason = self._roll_back(
+                f"a change was interrupted, and {complaint or 'is to be redone'}"
+            )
+            if complaint and notes.trying:
+                self.memory.note(failed=notes.trying, reason=reason)
+        self.memory.note(trying="")
+
+    def change(self, blueprint: Blueprint, digest: str) -> None:
+        """Move to a new blueprint. It becomes the last good one only if every check passes."""
+        self.memory.note(trying=digest, boot=boot_id())
+        with guarded(self.rescue):
+            complaint = self._converge(blueprint) or self.health.lasting_complaint()
+            if complaint:
+                self.memory.note(failed=digest, reason=complaint)
+                self.memory.note(reason=self._roll_back(complaint))
+            else:
+                self.machine.commit()
+                self.adopt(blueprint)
+                self.memory.note(healthy=blueprint.digest)
+        self.memory.note(trying="")
+
+    def adopt(self, blueprint: Blueprint) -> None:
+        self.memory.keep(blueprint)
+        self.memory.note(failed="", failed_repair="", reason="")
+
+    def repair(self) -> str | None:
+        """Go back to the last good blueprint. Returns why that could not be done, if so.
+
+        This must work with no remote, so only a check that the repair itself breaks undoes it.
+        """
+        good = self.memory.good
+        steps = self.machine.plan(self.want(good)) if good else []
+        if good is None or not steps:
+            self.memory.note(failed_repair="")
+            return None
+        digest = hashlib.sha256("\n".join(map(str, steps)).encode()).hexdigest()
+        if digest == self.memory.notes.failed_repair:
+            return None
+        excused = self.health.complaints()
+        with guarded(self.rescue):
+            error = self._converge(good)
+            if complaint := self.health.lasting_complaint(excused):
+                self.memory.note(failed_repair=digest, reason=f"a repair was undone: {complaint}")
+                self._roll_back(complaint)
+                return None
+            self.machine.commit()  # half a network is better than none
+        return error
+
+    def restore(self) -> None:
+        """After a reboot there is nothing to protect, and the remote may be behind these links."""
+        if self.memory.good and (error := self._converge(self.memory.good)):
+            self.log.append(error)
+        self.machine.commit()
+        self.memory.note(boot=boot_id(), failed_repair="")
+
+    def _converge(self, blueprint: Blueprint) -> str | None:
+        try:
+            steps = self.machine.converge(self.want(blueprint))
+        except KernelError as error:
+            return str(error)
+        self.log += map(str, steps)
+        if joined := [step.name for step in steps if isinstance(step, Join)]:
+            forget_neighbours({socket.if_nametoindex(name) for name in joined})
+        return None
+
+    def _roll_back(self, complaint: str) -> str:
+        leftovers = self.machine.roll_back()
+        reason = "; ".join([complaint, *(f"not undone: {each}" for each in leftovers)])
+        self.log.append(f"rolled back: {reason}")
+        return reason
