@@ -31,20 +31,11 @@ class Trials:
         return lambda host: resolve(blueprint, self.node, host).wanted
 
     def recover(self) -> None:
-        """Undo a change that nobody saw through. It is blamed only if the node is unwell."""
-        notes = self.memory.notes
+        """Undo a change that nobody saw through: it may be what killed the agent, or the node."""
         if self.machine.has_undo:
-            has_rebooted = notes.boot != boot_id()
-            complaint = (
-                "the node restarted"
-                if has_rebooted
-                else "; ".join(self.health.complaints().values())
-            )
-            reason = self._roll_back(
-                f"a change was interrupted, and {complaint or 'is to be redone'}"
-            )
-            if complaint and notes.trying:
-                self.memory.note(failed=notes.trying, reason=reason)
+            notes = self.memory.notes
+            cause = "the agent stopped" if notes.boot == boot_id() else "the node restarted"
+            self._give_up(notes.trying or notes.failed, f"{cause} in the middle of a change")
         self.memory.note(trying="")
 
     def change(self, blueprint: Blueprint, digest: str) -> None:
@@ -53,8 +44,7 @@ class Trials:
         with guarded(self.rescue):
             complaint = self._converge(blueprint) or self.health.lasting_complaint()
             if complaint:
-                self.memory.note(failed=digest, reason=complaint)
-                self.memory.note(reason=self._roll_back(complaint))
+                self._give_up(digest, complaint)
             else:
                 self.machine.commit()
                 self.adopt(blueprint)
@@ -104,6 +94,12 @@ class Trials:
         if joined := [step.name for step in steps if isinstance(step, Join)]:
             forget_neighbours({socket.if_nametoindex(name) for name in joined})
         return None
+
+    def _give_up(self, digest: str, complaint: str) -> None:
+        self.memory.note(
+            failed=digest, reason=complaint
+        )  # first, in case the rollback is cut short
+        self.memory.note(reason=self._roll_back(complaint))
 
     def _roll_back(self, complaint: str) -> str:
         leftovers = self.machine.roll_back()
