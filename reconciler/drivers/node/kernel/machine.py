@@ -13,6 +13,7 @@ from typing import Self
 from pydantic import TypeAdapter
 from pyroute2 import NetlinkError
 
+from reconciler.core.files import boot_id
 from reconciler.drivers.node.host import Host
 from reconciler.drivers.node.kernel import addressing, pci
 from reconciler.drivers.node.kernel.bystanders import Bystanders
@@ -29,7 +30,6 @@ from reconciler.drivers.node.wanted import Wanted
 Want = Callable[[Host], Wanted]
 
 _ROUNDS = 10
-_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _UNDO, _ORIGINALS = TypeAdapter(Undo), TypeAdapter(Originals)
 _SIGHTINGS: TypeAdapter[Sightings] = TypeAdapter(Sightings)
 
@@ -93,7 +93,7 @@ class Machine:
         """Return what could not be undone. A reboot has undone everything but our own records."""
         if (undo := self._undo.read()) is None:
             return []
-        problems = self._restore(undo) if undo.boot == _BOOT_ID.read_text() else []
+        problems = self._restore(undo) if undo.boot == boot_id() else []
         self._originals.write(undo.originals)
         self._undo.drop()
         return problems
@@ -138,7 +138,7 @@ class Machine:
                     self._netlink.apply(step)
 
     def _record_undo(self, host: Host, planned: list[Step], originals: Originals) -> None:
-        boot = _BOOT_ID.read_text()
+        boot = boot_id()
         earlier = self._undo.read() or Undo(boot, originals)
         if earlier.boot != boot:
             earlier = Undo(boot, earlier.originals)
@@ -152,7 +152,7 @@ class Machine:
         settled = originals.settled(host, wanted)
         indexes = {name: link.if_index for name, link in host.links.items()}
         for name, (boot, saved) in originals.addressing.items():
-            if name not in settled.addressing and boot == _BOOT_ID.read_text():
+            if name not in settled.addressing and boot == boot_id():
                 permanent = [entry for entry in saved if entry.is_permanent]
                 addressing.restore(self._netlink.socket, permanent, indexes)
         self._replace_originals(originals, settled)
@@ -173,11 +173,12 @@ class Machine:
 def _with_addressing(originals: Originals, host: Host, planned: list[Step]) -> Originals:
     """Only a bond makes a link go down in order to join it."""
     joining = {step.name for step in planned if isinstance(step, Join)}
-    lost = {
-        name: Addressing(_BOOT_ID.read_text(), addressing.save({name}, host.links))
-        for name in joining
-        & {step.name for step in planned if isinstance(step, SetState) and not step.is_up}
-    }
+    closing = {step.name for step in planned if isinstance(step, SetState) and not step.is_up}
+    with _trying("record addresses and routes"):
+        lost = {
+            name: Addressing(boot_id(), addressing.save({name}, host.links))
+            for name in joining & closing
+        }
     return replace(originals, addressing={**originals.addressing, **lost})
 
 

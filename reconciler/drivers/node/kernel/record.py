@@ -1,5 +1,6 @@
 """A value that outlasts a kill and a reboot."""
 
+import os
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -27,8 +28,17 @@ class Record(Generic[Value]):
             ) from None
 
     def write(self, value: Value) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.path, self._form.dump_json(value))
+        try:
+            write_atomically(self.path, self._form.dump_json(value))
+        except OSError as error:
+            raise KernelError(f"{self.path} cannot be written: {error.strerror}") from error
 
     def drop(self) -> None:
-        self.path.unlink(missing_ok=True)
+        if not self.path.exists():
+            return
+        self.path.unlink()
+        folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
