@@ -17,6 +17,7 @@ from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_all
 from reconciler.validation.exceptions import without_excepted
+from reconciler.validation.link_names import check_link_names
 from reconciler.validation.references import check_references
 from reconciler.validation.renames import find_renames
 from reconciler.validation.teams import check_placement
@@ -71,10 +72,10 @@ def judge(revision: Revision, context: Context) -> Judgement:
     findings += soften(check_references(resources, broken, catalog, _may_be_unread(revision)))
     broken |= _blamed(findings)
 
-    sound = (resource for key, resource in resources.items() if key not in broken)
+    sound = [resource for key, resource in resources.items() if key not in broken]
     declared = _Everything() if revision.findings else resources
     intent, unusable = to_intent(sound, declared)
-    conflicts = find_conflicts(intent, old, renames)
+    conflicts = [*find_conflicts(intent, old, renames), *check_link_names(sound)]
     allocation = allocate(intent, context.ledger, renames, context.in_use, context.now)
     findings += soften([*unusable, *unexcepted([*conflicts, *allocation.findings])])
     return Judgement(findings, old, intent, allocation, tolerated)
