@@ -76,6 +76,8 @@ def _family(address: str, netlink: Netlink, links: Mapping[str, Link]) -> Iterat
 
 def _with_link(device: Device, links: Mapping[str, Link], seen: Sightings) -> Device:
     if link := links.get(device.address):
-        return device._replace(link=link.name, permanent_mac=link.permanent_mac)
+        return device._replace(
+            link=link.name, permanent_mac=link.permanent_mac, has_own_mac=pci.has_own_mac(link)
+        )
     last = seen.get(device.address)
     return device._replace(permanent_mac=last.permanent_mac if last else None)

@@ -1,6 +1,6 @@
 """Links, as netlink reads and writes them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -60,7 +60,7 @@ class Netlink:
     def links(self) -> dict[str, Link]:
         """Every link. Which of them are NICs is not known here."""
         messages = dump("link")
-        names = {message["index"]: message.get_attr("IFLA_IFNAME") for message in messages}
+        names = {message["index"]: _attributes(message)("IFLA_IFNAME") for message in messages}
         self._indexes = {name: index for index, name in names.items()}
         return {names[message["index"]]: self._link(message, names) for message in messages}
 
@@ -119,7 +119,7 @@ class Netlink:
         return request
 
     def _link(self, message: Any, names: Mapping[int, str]) -> Link:
-        attribute = message.get_attr
+        attribute = _attributes(message)
         info = attribute("IFLA_LINKINFO")
         kind = info and info.get_attr("IFLA_INFO_KIND")
         data = info.get_attr("IFLA_INFO_DATA") if kind in ("vlan", "bond", "vxlan") else None
@@ -146,6 +146,12 @@ class Netlink:
             else None,
             is_ours=kind in _KINDS and attribute("IFLA_GROUP") == self._group,
         )
+
+
+def _attributes(message: Any) -> Callable[[str], Any]:
+    """Like `get_attr`, which walks all of a link's forty attributes on each call."""
+    slots = {slot.name: slot for slot in message["attrs"]}
+    return lambda name: slots[name].value if name in slots else None
 
 
 def _mac_before_bonding(info: Any) -> str | None:

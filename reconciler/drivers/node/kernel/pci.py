@@ -29,6 +29,10 @@ def hardware(link: Link) -> Path | None:
     return None
 
 
+def has_own_mac(link: Link) -> bool:
+    return _read(_LINKS / link.name / "addr_assign_type") != "0"
+
+
 def address_of(device: Path) -> str | None:
     function = device.parent if _target(device / "subsystem") == "virtio" else device
     return function.name if _target(function / "subsystem") == "pci" else None
