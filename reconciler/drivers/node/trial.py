@@ -79,7 +79,14 @@ class Trials:
         return error
 
     def restore(self) -> None:
-        """After a reboot there is nothing to protect, and the remote may be behind these links."""
+        """After a reboot there is nothing to protect, and the remote may be behind these links.
+
+        A blueprint whose repair broke a check is no longer known to be good, so it is checked.
+        """
+        if self.memory.notes.failed_repair:
+            self.memory.note(boot=boot_id(), failed_repair="")
+            self.repair()
+            return
         if self.memory.good and (error := self._converge(self.memory.good)):
             self.log.append(error)
         self.machine.commit()

@@ -177,6 +177,20 @@ def test_repair_that_would_cut_the_node_off_is_undone_and_not_repeated(site, nod
     assert node.masters() == {}
 
 
+def test_reboot_does_not_force_through_a_repair_that_was_undone(site, node):
+    site.accept(bridge("br0", "eth1"))
+    node.agent()
+    node.shell.ip("link", "delete", "br0")
+    health = "--health-command=! ip link show br0"
+    node.agent(health, code=1)
+    node.shell.ip("link", "delete", "eth0")  # its successor has the same addresses
+    node.boot()
+    notes = node.state_dir / "notes.json"
+    notes.write_text(json.dumps(json.loads(notes.read_text()) | {"boot": "the one before"}))
+    node.agent(health, code=1)
+    assert (node.masters(), node.report()["phase"]) == ({}, "RolledBack")
+
+
 def test_agent_waits_until_its_canary_reports_the_change_healthy(site, node):
     canary = Node(site, "canary", 2)
     site.accept(access("lab", "eth1"))
