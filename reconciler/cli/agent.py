@@ -22,6 +22,12 @@ def _node_name(text: str) -> str:
     return text
 
 
+def _timeout(text: str) -> float:
+    if seconds(text) <= 0:
+        raise ValueError("it must be above zero, or every change would be rolled back")
+    return seconds(text)
+
+
 @click.command("agent")
 @option("--node", type=_node_name, required=True, metavar="NAME", help="This node's name.")
 @option("--once", is_flag=True, help="Make one pass, and exit.")
@@ -30,7 +36,7 @@ def _node_name(text: str) -> str:
 @option("--interfaces", multiple=True, metavar="GLOB", help="The NICs.  [default: physical ones]")
 @option("--after", "canaries", type=_node_name, multiple=True, metavar="NODE", help="A canary.")
 @option("--health-command", metavar="COMMAND", help="Must succeed after each change.")
-@option("--health-timeout", type=seconds, default="30s", metavar="DURATION", help="Until rollback.")
+@option("--health-timeout", type=_timeout, default="30s", metavar="DURATION", help="Time to pass.")
 @option("--state-dir", type=_FOLDER, default="/var/lib/reconciler", help="Must outlast reboots.")
 @option("--cni-dir", type=_FOLDER, default="/etc/cni/reconciler.d", help="For CNI configurations.")
 @click.option("--recover", is_flag=True, hidden=True)

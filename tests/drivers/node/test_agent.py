@@ -203,6 +203,11 @@ def test_agent_waits_until_its_canary_reports_the_change_healthy(site, node):
     assert node.masters().keys() == {"eth1"}
 
 
+def test_health_timeout_that_no_check_could_meet_is_refused(node):
+    done = node.shell.run(*node.command("--once", "--health-timeout=0s"), check=False)
+    assert (done.returncode, "must be above zero" in done.stderr) == (2, True)
+
+
 def test_pause_file_stops_changes_and_repairs(site, node):
     site.accept(bridge("br0", "eth1"))
     node.agent()
