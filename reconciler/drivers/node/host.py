@@ -37,6 +37,8 @@ class Device(NamedTuple):
     """For a VF, the address of its physical function."""
     vf_index: int | None = None
     vf: VfSettings | None = None
+    has_own_mac: bool = False
+    """Its link's MAC address is random or set by hand, and not one that the hardware gave it."""
 
 
 class Link(NamedTuple):
