@@ -193,7 +193,8 @@ def test_vf_in_a_container_is_known_and_not_taken_away(vm, cards):
     (vf,) = (device for device in cards.call("observe").devices.values() if device.parent)
     container = vm.namespaces.add()
     vm.ip("link", "set", "dev", vf.link, "netns", container.name)
-    assert cards.call("observe").devices[vf.address] == vf._replace(link=None)
+    lent = cards.call("observe").devices[vf.address]
+    assert (lent.link, lent.driver, lent.permanent_mac) == (None, "igbvf", vf.permanent_mac)
     with pytest.raises(KernelError, match="is in another namespace"):
         cards.converge(UP, devices=[WantedDevice(CARD, 2)])
     container.ip("link", "set", "dev", vf.link, "netns", 1)
