@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
     steps: Sequence[str] = ()
     problems: Sequence[tuple[Key, str]] = ()
     outage: str | None = None
-    """Why the remote could not be used. The pass did what it could without it."""
+    """Why the remote, or a folder, could not be used. The pass did what it could without."""
 
     @property
     def is_fine(self) -> bool:
@@ -62,7 +62,10 @@ class Agent:
         self._loaded: tuple[str, Revision, Blueprint] | None = None
 
     def plan(self) -> Outcome:
-        _, blueprint = self._load(self._store.fetch_state())
+        state = self._store.fetch_state()
+        if state.head.accepted is None:
+            return Outcome("Planned", "no revision is accepted yet")
+        _, blueprint = self._load(state)
         with self._machine() as machine:
             steps = machine.plan(lambda host: resolve(blueprint, self._options.node, host).wanted)
             problems = resolve(blueprint, self._options.node, machine.observe()).problems
@@ -76,11 +79,12 @@ class Agent:
 
     def run_pass(self, retry: bool = False) -> Outcome:
         with self._turn() as trials:
-            if self._is_paused:
-                return self._report(trials, self._standing(trials))
-            trials.recover()
+            if not self._is_paused:
+                trials.recover()
             if retry:
                 trials.memory.note(failed="", failed_repair="", reason="")
+            if self._is_paused:
+                return self._report(trials, self._standing(trials))
             if trials.memory.notes.boot != boot_id():
                 trials.restore()
             try:
@@ -122,12 +126,8 @@ class Agent:
 
         The controller takes a node with no report to serve nothing, so the report comes first.
         """
-        node = self._options.node
-        earlier = self._reports.published(node)
-        if earlier is None:
-            self._store.fetch_state()  # a report with no state would keep `init` from working
-            earlier = {"phase": "Starting", **self._workloads.report()}
-        self._reports.publish(node, earlier, int(time.time()))
+        earlier = self._reports.published(self._options.node)
+        self._publish(earlier or {"phase": "Starting", **self._workloads.report()})
         state = self._store.fetch_state()
         accepted, blueprint = self._load(state)
         self._workloads.update(state, accepted)
@@ -150,15 +150,15 @@ class Agent:
         memory = trials.memory
         if memory.good is None or memory.good.digest != blueprint.digest:
             digest = resolve(blueprint, self._options.node, trials.machine.observe()).digest
-            if not trials.machine.plan(trials.want(blueprint)):
-                trials.adopt(blueprint)
-            elif digest == memory.notes.failed:
+            if digest == memory.notes.failed:
                 return []
-            elif awaited := self._awaited(blueprint):
+            # Also when there is no step now: a NIC that appears later would get it untried.
+            if awaited := self._awaited(blueprint):
                 return awaited
-            else:
+            if trials.has_steps(blueprint):
                 trials.change(blueprint, digest)
                 return []
+            trials.adopt(blueprint)
         memory.note(failed="")  # the change was reverted
         if memory.notes.healthy != blueprint.digest and not trials.health.complaints():
             memory.note(healthy=blueprint.digest)
@@ -187,22 +187,26 @@ class Agent:
     def _report(self, trials: Trials, outcome: Outcome) -> Outcome:
         node, memory = self._options.node, trials.memory
         resolution = resolve(memory.good or Blueprint(), node, trials.machine.observe())
-        if outcome.phase != "Paused":
-            self._workloads.configure(resolution.bridges)
+        try:
+            if outcome.phase != "Paused":
+                self._workloads.configure(resolution.bridges)
+        except CannotRunError as error:
+            outcome = outcome._replace(outage=outcome.outage or str(error))
         outcome = outcome._replace(steps=trials.log, problems=resolution.problems)
         own = {
-            "phase": outcome.phase,
-            "message": outcome.message,
+            "phase": "Failed" if outcome.outage else outcome.phase,
+            "message": "; ".join(filter(None, [outcome.message, outcome.outage])),
             "blueprint": memory.good and memory.good.digest,
             "healthy": outcome.phase == "Applied" and memory.notes.healthy,
         }
         status: Body = {name: value for name, value in own.items() if value}
-        if outcome.outage:
-            return outcome
         try:
-            self._reports.publish(
-                node, status | resolution.report | self._workloads.report(), int(time.time())
-            )
+            self._publish(status | resolution.report | self._workloads.report())
         except CannotRunError as error:
-            return outcome._replace(outage=str(error))
+            return outcome._replace(outage=outcome.outage or str(error))
         return outcome
+
+    def _publish(self, status: Body) -> None:
+        if self._reports.published(self._options.node) is None:
+            self._store.fetch_state()  # a report with no state would keep `init` from working
+        self._reports.publish(self._options.node, status, int(time.time()))

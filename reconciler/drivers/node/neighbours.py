@@ -9,13 +9,15 @@ from contextlib import suppress
 
 from pyroute2 import IPRoute, NetlinkError
 
+from reconciler.drivers.node.kernel.netlink import dump
+
 _NUD_STATIC = 0x40 | 0x80
 """NOARP and PERMANENT: entries that were not learnt, and would not come back."""
 
 
 def forget_neighbours(indexes: Collection[int]) -> None:
     with IPRoute(groups=0) as netlink:
-        for entry in list(netlink.neigh("dump")):
+        for entry in dump("neigh"):
             if entry["ifindex"] in indexes and not entry["state"] & _NUD_STATIC:
                 with suppress(NetlinkError):  # it has just expired
                     place = {name: entry[name] for name in ("ifindex", "family")}

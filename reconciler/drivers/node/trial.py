@@ -30,6 +30,12 @@ class Trials:
     def want(self, blueprint: Blueprint) -> Callable[[Host], Wanted]:
         return lambda host: resolve(blueprint, self.node, host).wanted
 
+    def has_steps(self, blueprint: Blueprint) -> bool:
+        try:
+            return bool(self.machine.plan(self.want(blueprint)))
+        except KernelError:
+            return True  # trying it gets the refusal reported
+
     def recover(self) -> None:
         """Undo a change that nobody saw through: it may be what killed the agent, or the node."""
         if self.machine.has_undo:
@@ -61,7 +67,10 @@ class Trials:
         This must work with no remote, so only a check that the repair itself breaks undoes it.
         """
         good = self.memory.good
-        steps = self.machine.plan(self.want(good)) if good else []
+        try:
+            steps = self.machine.plan(self.want(good)) if good else []
+        except KernelError as error:
+            return str(error)
         if good is None or not steps:
             self.memory.note(failed_repair="")
             return None
@@ -70,13 +79,13 @@ class Trials:
             return None
         excused = self.health.complaints()
         with guarded(self.rescue):
-            error = self._converge(good)
+            refusal = self._converge(good)
             if complaint := self.health.lasting_complaint(excused):
                 self.memory.note(failed_repair=digest, reason=f"a repair was undone: {complaint}")
                 self._roll_back(complaint)
                 return None
             self.machine.commit()  # half a network is better than none
-        return error
+        return refusal
 
     def restore(self) -> None:
         """After a reboot there is nothing to protect, and the remote may be behind these links.
@@ -96,6 +105,9 @@ class Trials:
         try:
             steps = self.machine.converge(self.want(blueprint))
         except KernelError as error:
+            links = self.machine.observe().links
+            ports = (link for link in links.values() if link.master and links[link.master].is_ours)
+            forget_neighbours({port.if_index for port in ports})
             return str(error)
         self.log += map(str, steps)
         if joined := [step.name for step in steps if isinstance(step, Join)]:
@@ -103,9 +115,7 @@ class Trials:
         return None
 
     def _give_up(self, digest: str, complaint: str) -> None:
-        self.memory.note(
-            failed=digest, reason=complaint
-        )  # first, in case the rollback is cut short
+        self.memory.note(failed=digest, reason=complaint)  # the rollback may be cut short too
         self.memory.note(reason=self._roll_back(complaint))
 
     def _roll_back(self, complaint: str) -> str:

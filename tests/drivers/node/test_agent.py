@@ -243,3 +243,11 @@ def test_agent_follows_the_state_until_it_is_stopped(site, node):
         agent.terminate()
         log = agent.communicate()[1]
     assert (agent.returncode, "br0" in log, "Traceback" in log) == (0, True, False)
+
+
+def test_agent_that_cannot_read_the_state_says_so_and_keeps_its_links(site, node):
+    site.accept(bridge("br0", "eth1"))
+    node.agent()
+    git(site.project.remote, "update-ref", "-d", "refs/heads/reconciler/state")
+    node.agent(code=2)
+    assert (node.masters(), node.report()["phase"]) == ({"eth1": "br0"}, "Failed")

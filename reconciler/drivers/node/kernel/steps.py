@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from reconciler.core.failure import CannotRunError
 from reconciler.drivers.node.host import Link, VfSettings
 
 VFIO = "vfio-pci"
@@ -11,7 +12,7 @@ DEFAULT_DRIVER = "its network driver"
 """Stands for whichever driver the kernel picks for a function."""
 
 
-class KernelError(Exception):
+class KernelError(CannotRunError):
     """The node cannot be made what it should be. The message names the cause."""
 
 
