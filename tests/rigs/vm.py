@@ -59,8 +59,7 @@ for module in pkgutil.walk_packages(reconciler.__path__, "reconciler."):
 
 
 class VirtualMachine(Shell):
-    def __init__(self, channel, scratch, console):
-        self.scratch = scratch
+    def __init__(self, channel, console):
         self.namespaces = Namespaces(self)
         self._channel = channel
         self._console = console
@@ -94,7 +93,7 @@ def virtual_machine(scratch):
     qemu = running(command, console, stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()])
     with qemu, ours, ours.makefile("rw") as channel:
         theirs.close()
-        machine = VirtualMachine(channel, scratch, console)
+        machine = VirtualMachine(channel, console)
         machine.run("true")
         yield machine
 
