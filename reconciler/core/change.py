@@ -1,4 +1,4 @@
-"""How resources differ between two revisions."""
+"""What changes: resources between two revisions, and the objects of a cloud."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
@@ -28,3 +28,23 @@ def changes_between(old: Mapping[Key, Resource], new: Mapping[Key, Resource]) ->
         elif old[key].body != resource.body:
             changes.append(Change("changed", key))
     return sorted(changes, key=lambda change: change.resource)
+
+
+CloudAction = Literal["create", "adopt", "update", "delete", "release"]
+
+
+class FieldChange(NamedTuple):
+    field: str
+    before: object
+    after: object
+    is_drift: bool = False
+    """The manifest still says what it said: it is the cloud that has changed."""
+
+
+class CloudChange(NamedTuple):
+    action: CloudAction
+    resource: Key
+    subject: str
+    """The type and the name of the object."""
+    fields: tuple[FieldChange, ...] = ()
+    is_drift: bool = False

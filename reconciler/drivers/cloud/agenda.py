@@ -1,0 +1,100 @@
+"""Works out, with no call to a cloud, which objects are wanted and which must go."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from reconciler.core.condition import Condition
+from reconciler.core.resource import OWN_GROUP, Key, Resource
+from reconciler.drivers.cloud.objects import Desired, Record, Ref
+from reconciler.drivers.cloud.provider import RefusedError, World
+from reconciler.drivers.cloud.providers import provider_of, type_of
+from reconciler.validation.removals import DIGEST_LENGTH
+from reconciler.validation.renames import find_renames
+
+
+@dataclass
+class Agenda:
+    records: dict[Ref, Record]
+    """The state's, under the present names of their resources."""
+    desired: dict[Ref, Desired] = field(default_factory=dict)
+    obsolete: dict[Ref, Record] = field(default_factory=dict)
+    let_go: set[Ref] = field(default_factory=set)
+    kept_owners: set[Key] = field(default_factory=set)
+    stopped: dict[Key, Condition] = field(default_factory=dict)
+    """Resources whose objects all stay as they are."""
+    held: dict[Key, str] = field(default_factory=dict)
+    """The digest that lets a resource's obsolete objects go, where one holds data."""
+    spent: set[str] = field(default_factory=set)
+
+
+def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collection[str]) -> Agenda:
+    agenda = Agenda(_renamed(records, find_renames(world.resources)[0]))
+    for key, resource in sorted(world.resources.items()):
+        if provider := provider_of(key):
+            if _is_set(resource, "keep"):
+                agenda.kept_owners.add(key)
+            try:
+                if _is_set(resource, "paused"):
+                    agenda.stopped[key] = Condition("Ready", "Unknown", "Paused")
+                else:
+                    agenda.desired |= {each.ref: each for each in provider.expand(resource, world)}
+            except RefusedError as error:
+                agenda.stopped[key] = Condition.of("Ready", False, "Refused", str(error))
+    unwanted: dict[Key, list[Record]] = defaultdict(list)
+    for ref, record in agenda.records.items():
+        if ref.owner in world.resources:  # noted now, since the cloud may be out of reach
+            keep = agenda.desired[ref].keep if ref in agenda.desired else record.keep
+            record = record._replace(keep=keep, keep_with_owner=ref.owner in agenda.kept_owners)
+            agenda.records[ref] = record
+        if ref in agenda.desired:
+            agenda.records[ref] = record._replace(is_approved=False)
+        elif ref.owner in agenda.stopped:
+            continue
+        elif record.keep or (record.keep_with_owner and ref.owner not in world.resources):
+            agenda.let_go.add(ref)
+        else:
+            unwanted[ref.owner].append(record)
+    for owner, theirs in unwanted.items():
+        _condemn(agenda, owner, theirs, approvals)
+    return agenda
+
+
+def _condemn(agenda: Agenda, owner: Key, records: list[Record], approvals: Collection[str]) -> None:
+    precious = [each for each in records if type_of(each).holds_data and not each.is_approved]
+    digest = _digest(precious)
+    if precious and digest not in approvals:
+        agenda.held[owner] = digest
+        return
+    agenda.spent |= {digest} if precious else set()
+    for record in records:
+        agenda.obsolete[record.ref] = agenda.records[record.ref] = record._replace(is_approved=True)
+
+
+def _digest(records: Iterable[Record]) -> str:
+    """Marks are never reused, so an approval cannot reach a later object of the same name."""
+    marks = " ".join(sorted(record.mark for record in records))
+    return hashlib.sha256(marks.encode()).hexdigest()[:DIGEST_LENGTH]
+
+
+def _is_set(resource: Resource, flag: str) -> bool:
+    value = resource.body["metadata"].get("annotations", {}).get(f"{OWN_GROUP}/{flag}")
+    return value is not None and value.lower() != "false"
+
+
+def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[Ref, Record]:
+    owners = {ref.owner for ref in records}
+    due = {former: new for former, new in renames.items() if new not in owners}
+
+    def moved(ref: Ref) -> Ref:
+        return ref._replace(owner=due.get(ref.owner, ref.owner))
+
+    return {
+        moved(ref): record._replace(
+            ref=moved(ref),
+            parent=record.parent and moved(record.parent),
+            needs=tuple(sorted(map(moved, record.needs))),
+        )
+        for ref, record in records.items()
+    }

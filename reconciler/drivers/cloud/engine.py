@@ -1,0 +1,104 @@
+"""One pass over every cloud object. Each is a task that waits only for those that it needs."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from reconciler.core.change import CloudChange
+from reconciler.core.condition import Condition
+from reconciler.core.resource import Body, Key
+from reconciler.drivers.cloud.access import Access
+from reconciler.drivers.cloud.agenda import make_agenda
+from reconciler.drivers.cloud.calls import CloudError
+from reconciler.drivers.cloud.converge import converge
+from reconciler.drivers.cloud.objects import Record, Ref
+from reconciler.drivers.cloud.provider import World
+from reconciler.drivers.cloud.providers import provider_of, type_of
+from reconciler.drivers.cloud.removal import Removals
+from reconciler.drivers.cloud.session import Commitment, NotReadyError, Session
+
+_URGENCY = ("Failed", "NeedsApproval", "InProgress", "Waiting")
+"""Of a resource's troubles, its condition tells the first in this order."""
+
+
+class Outcome(NamedTuple):
+    changes: list[CloudChange]
+    records: Mapping[Ref, Record]
+    conditions: Mapping[Key, Condition]
+    """For each driven resource, and each removed one that still has objects."""
+    statuses: Mapping[Key, Body]
+    held: Mapping[Key, str]
+    """The digests that deletions wait for."""
+    spent: Collection[str]
+    notes: list[str]
+
+
+def drive(
+    world: World,
+    records: Mapping[Ref, Record],
+    approvals: Collection[str],
+    access: Access | None,
+    commitment: Commitment | None,
+) -> Outcome:
+    """Without a commitment this is a plan, and without access a plan from the records alone.
+
+    Only intents are saved on the way: the caller saves the outcome.
+    """
+    agenda = make_agenda(world, records, approvals)
+    session = Session(agenda, access, commitment)
+    troubles = asyncio.run(_run(session))
+    _let_go(session)
+    for key, digest in agenda.held.items():
+        message = f"this would delete data. To go ahead: reconciler approve {digest}"
+        troubles[key].append(Condition.of("Ready", False, "NeedsApproval", message))
+
+    conditions = {
+        key: Condition.of("Ready", True, "Ready") for key in world.resources if provider_of(key)
+    }
+    for key, theirs in troubles.items():
+        conditions[key] = min(theirs, key=lambda each: _URGENCY.index(each.reason))
+    conditions |= agenda.stopped
+    statuses = {key: _status(key, world, session, each) for key, each in conditions.items()}
+    changes = sorted(session.changes, key=lambda change: change.resource)
+    notes = sorted(session.notes)
+    return Outcome(changes, session.records, conditions, statuses, agenda.held, agenda.spent, notes)
+
+
+async def _run(session: Session) -> dict[Key, list[Condition]]:
+    agenda, removals = session.agenda, Removals(session)
+    in_the_way = defaultdict(list)
+    for ref, record in agenda.obsolete.items():
+        session.tasks[ref] = asyncio.create_task(removals.remove(record))
+        if type_of(record).makes_way:
+            in_the_way[ref[:2]].append(ref)
+    for ref, desired in agenda.desired.items():
+        first = [] if ref in session.records else in_the_way[ref[:2]]
+        session.tasks[ref] = asyncio.create_task(converge(session, desired, first))
+
+    results = await asyncio.gather(*session.tasks.values(), return_exceptions=True)
+    troubles = defaultdict(list)
+    for ref, result in zip(session.tasks, results, strict=True):
+        if isinstance(result, CloudError | NotReadyError):
+            reason = result.reason if isinstance(result, NotReadyError) else "Failed"
+            troubles[ref.owner].append(Condition.of("Ready", False, reason, str(result)))
+        elif isinstance(result, BaseException):
+            raise result
+    return troubles
+
+
+def _let_go(session: Session) -> None:
+    """An object stays on record while others of ours are in it, since they are found through it."""
+    let_go, records = session.agenda.let_go, session.records
+    parents = {record.parent for ref, record in records.items() if ref not in let_go}
+    for ref in sorted(let_go - parents):
+        session.announce(CloudChange("release", ref.owner, f"{ref.type} {records.pop(ref).name}"))
+
+
+def _status(key: Key, world: World, session: Session, condition: Condition) -> Body:
+    provider, resource = provider_of(key), world.resources.get(key)
+    is_ready = condition.status == "True"
+    own = (
+        provider.status(resource, world, session.records, is_ready) if provider and resource else {}
+    )
+    return own | {"conditions": [condition.to_body()]}

@@ -1,0 +1,123 @@
+"""Cloud objects: as they are wanted, as they are found, and as the state remembers them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from reconciler.core.resource import Body, Key
+
+
+class Ref(NamedTuple):
+    """Names an object before the cloud has given it an id."""
+
+    owner: Key
+    type: str
+    part: str = ""
+    """Tells apart the objects of one type that a resource has. It must not change on a rename."""
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.part}".strip()
+
+
+@dataclass(frozen=True)
+class Output:
+    """Stands, anywhere in an object's fields, for a value of another. That orders the two."""
+
+    ref: Ref
+    name: str = "id"
+
+
+class Account(NamedTuple):
+    """Where credentials are. Both names are empty for the operator's own."""
+
+    provider: str
+    namespace: str = ""
+    secret: str = ""
+
+
+@dataclass(frozen=True)
+class Desired:
+    ref: Ref
+    account: Account
+    name: str | Output
+    """What the cloud calls it. Someone else's object of this name stops us, unless it is adopted."""
+    fields: Body = field(default_factory=dict)
+    """Kept as they are here: compared, shown in plans and stored. So JSON, and never a secret."""
+    initial: Body = field(default_factory=dict)
+    """Given to `create` and `update`, and never compared, shown or stored."""
+    parent: Ref | None = None
+    """What it is listed under, as a disk is under its instance."""
+    scope: Any = None
+    """What else its listing and deletion need, such as a DNS zone. JSON; may hold Outputs."""
+    after: tuple[Ref, ...] = ()
+    """Must be ready before it, and outlast it, though no field says so."""
+    adopt: str | None = None
+    """The id of an existing object to take over."""
+    keep: bool = False
+    """When it is no longer wanted, let it go and do not delete it."""
+
+    @property
+    def needs(self) -> set[Ref]:
+        outputs = outputs_in([self.name, self.fields, self.initial, self.scope])
+        return {*(output.ref for output in outputs), *self.after, *filter(None, [self.parent])}
+
+
+class Found(NamedTuple):
+    id: str
+    name: str
+    fields: Body
+    """Spelt as `Desired.fields` is. Only the fields that are desired are compared."""
+    outputs: Body = {}
+    """For other objects and for the status. Stored, so nothing secret and nothing that ticks."""
+    marks: frozenset[str] = frozenset()
+    """Its tags, or whatever else `create` wrote the mark in."""
+    busy: str = ""
+    """What it is doing, while it can be neither used nor changed."""
+
+    def output(self, name: str) -> Any:
+        return self.id if name == "id" else {**self.fields, **self.outputs}.get(name)
+
+
+class Record(NamedTuple):
+    """An object of ours, or the intent to make one. It is all that is needed to delete it."""
+
+    ref: Ref
+    account: Account
+    mark: str
+    name: str
+    parent: Ref | None = None
+    scope: Any = None
+    needs: tuple[Ref, ...] = ()
+    keep: bool = False
+    keep_with_owner: bool = False
+    """Let it go if its resource is removed."""
+    is_approved: bool = False
+    """Its deletion has been approved."""
+    id: str | None = None
+    """None while it is only an intent."""
+    parent_id: str | None = None
+    observed: Body = {}
+    outputs: Body = {}
+    applied: Body = {}
+    """The fields with which it last matched. A difference in one that is still wanted is drift."""
+
+    def last_seen(self) -> Found | None:
+        if self.id is None:
+            return None
+        return Found(self.id, self.name, self.observed, self.outputs, frozenset([self.mark]))
+
+
+def outputs_in(value: object) -> Iterator[Output]:
+    if isinstance(value, Output):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from outputs_in(item)
+
+
+def resolved(value: Any, look_up: Callable[[Output], Any]) -> Any:
+    if isinstance(value, Output):
+        return look_up(value)
+    if isinstance(value, Mapping):
+        return {name: resolved(item, look_up) for name, item in value.items()}
+    return [resolved(item, look_up) for item in value] if isinstance(value, list) else value

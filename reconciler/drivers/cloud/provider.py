@@ -1,0 +1,100 @@
+"""What a cloud must supply. The engine does the diff, the order, concurrency and retries."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+
+from reconciler.allocation.ledger import Ledger
+from reconciler.core.resource import Body, Key, Resource
+from reconciler.drivers.cloud.calls import Caller
+from reconciler.drivers.cloud.objects import Account, Desired, Found, Record, Ref
+from reconciler.drivers.secrets import Secrets
+
+Client = TypeVar("Client")
+
+
+class RefusedError(Exception):
+    """A resource cannot be carried out. Its objects stay as they are, and this is its condition."""
+
+
+class World(NamedTuple):
+    """What `expand` and `status` may look at."""
+
+    resources: Mapping[Key, Resource]
+    ledger: Ledger
+    memo: dict[object, Any]
+    """For indexes that several resources share. It lasts as long as the world."""
+
+
+class Place(NamedTuple):
+    """One listing: where objects of a type are."""
+
+    parent: Found | None
+    scope: Any
+
+
+class Request(NamedTuple):
+    """An object to make or change, with every Output filled in."""
+
+    place: Place
+    name: str
+    mark: str
+    """Up to 32 of a-z, 0-9 and `-`. It tells the state and the object, so store it if you can."""
+    fields: Body
+    initial: Body
+
+
+class ObjectType(ABC, Generic[Client]):
+    """Each call runs in a thread, makes its requests through a `Caller`, and does not wait."""
+
+    name: ClassVar[str]
+    is_marked: ClassVar[bool] = False
+    """`create` stores the mark. If not, an object is ours by its name, after we meant to make it."""
+    holds_data: ClassVar[bool] = False
+    """Deleting it needs approval."""
+    goes_with_parent: ClassVar[bool] = False
+    """Deleting its parent deletes it."""
+    makes_way: ClassVar[bool] = False
+    """One that is no longer wanted goes before its resource gets new ones of this type."""
+    awaits_successor: ClassVar[bool] = False
+    """One that is no longer wanted stays until its resource's others of this type are ready."""
+    is_watched: ClassVar[bool] = True
+    """If not, one that has matched is not listed again until it, or its parent, is to change."""
+    immutable: ClassVar[frozenset[str]] = frozenset()
+
+    @abstractmethod
+    def list(self, client: Client, place: Place) -> Sequence[Found]:
+        """Return all of them, whoever made them. Raise rather than return a part."""
+
+    @abstractmethod
+    def create(self, client: Client, request: Request) -> Found | None:
+        """Return the object if the reply shows it as `list` would; else it is listed again."""
+
+    @abstractmethod
+    def update(self, client: Client, found: Found, request: Request) -> Found | None:
+        """Take one step towards the request. It is called again while there is a difference."""
+
+    @abstractmethod
+    def delete(self, client: Client, found: Found, place: Place) -> None:
+        """Start the deletion. Raise `BusyError` while something is in its way."""
+
+    def matches(self, field: str, wanted: Any, found: Any) -> bool:
+        """Override this where the cloud may add to a value, or round it."""
+        return bool(wanted == found)
+
+
+class Provider(Protocol):
+    """A module. It imports its SDK only in `connect`, so that a preview needs none."""
+
+    TYPES: Mapping[str, ObjectType[Any]]
+
+    def expand(self, resource: Resource, world: World) -> Sequence[Desired]:
+        """Pure. May raise `RefusedError`."""
+
+    def status(
+        self, resource: Resource, world: World, records: Mapping[Ref, Record], ready: bool
+    ) -> Body:
+        """Pure. The engine adds the conditions. `records` are those of every resource."""
+
+    def connect(self, account: Account, secrets: Secrets, caller: Caller) -> object:
+        """Make the client that object types are given. Raise `CloudError` if that cannot be done."""

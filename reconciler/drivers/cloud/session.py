@@ -1,0 +1,107 @@
+"""What the objects of one pass share."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reconciler.core.change import CloudChange
+from reconciler.drivers.cloud.access import Access, Listing
+from reconciler.drivers.cloud.agenda import Agenda
+from reconciler.drivers.cloud.calls import CloudError
+from reconciler.drivers.cloud.objects import Desired, Found, Record, Ref
+from reconciler.drivers.cloud.provider import Place
+
+UNKNOWN = "(known once it exists)"
+
+_FIRST_POLL, _SLOWEST_POLL = 0.1, 5.0
+
+
+class NotReadyError(Exception):
+    """An object is not as wanted yet, through no failure of its own."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Commitment(NamedTuple):
+    """Makes a pass real. Without it, the pass is a plan."""
+
+    state_id: str
+    save: Callable[[Mapping[Ref, Record], Collection[str]], None]
+    """Pushes the records, and drops the approvals that were spent."""
+    patience: float
+    """Seconds for which work in progress is followed. A later pass takes up what is left."""
+    progress: Callable[[str], None]
+
+
+@dataclass
+class Session:
+    agenda: Agenda
+    access: Access | None
+    """None plans from what was last observed."""
+    commitment: Commitment | None
+    changes: list[CloudChange] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
+    tasks: "dict[Ref, asyncio.Task[Found | None]]" = field(default_factory=dict)
+    started: float = field(default_factory=time.monotonic)
+    _next_save: "asyncio.Task[None] | None" = None
+    _saving: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def records(self) -> dict[Ref, Record]:
+        return self.agenda.records
+
+    async def listing(self, subject: Desired | Record, place: Place, since: float = 0) -> Listing:
+        if place.parent and place.parent.id == UNKNOWN:
+            return Listing()
+        if self.access:
+            try:
+                return await self.access.listing(subject, place, since)
+            except CloudError as error:
+                if self.commitment:
+                    raise
+                self.notes.add(f"The plan is from what was last observed: {error}.")
+        record = self.records.get(subject.ref)
+        return Listing([seen] if record and (seen := record.last_seen()) else [])
+
+    async def ours(self, record: Record, place: Place, since: float = 0) -> Found | None:
+        """Pages shift while they are read, so it takes two listings to say that an object is gone."""
+        found = (await self.listing(record, place, since)).ours(record)
+        return found or (await self.listing(record, place, time.monotonic())).ours(record)
+
+    async def outcome_of(self, ref: Ref) -> Found | None:
+        try:
+            return await self.tasks[ref]
+        except (CloudError, NotReadyError):
+            raise NotReadyError("Waiting", f"waiting for the {ref} of {ref.owner}") from None
+
+    async def save(self) -> None:
+        """Push the records. All who ask while a push is under way share the next one."""
+        if self._next_save is None:
+            self._next_save = asyncio.create_task(self._save())
+        await self._next_save
+
+    async def _save(self) -> None:
+        assert self.commitment is not None
+        async with self._saving:
+            await asyncio.sleep(0.01)  # for the others that the same listing has woken
+            self._next_save = None
+            await asyncio.to_thread(self.commitment.save, dict(self.records), self.agenda.spent)
+
+    def announce(self, change: CloudChange) -> None:
+        self.changes.append(change)
+        if self.commitment:
+            self.commitment.progress(f"{change.resource}: {change.action} {change.subject}")
+
+    async def pause(self, ref: Ref, doing: str, polls: int) -> None:
+        """Wait before looking again, or give up for this pass. Polls fall together, and so share."""
+        elapsed = time.monotonic() - self.started
+        if self.commitment is None or elapsed >= self.commitment.patience:
+            raise NotReadyError("InProgress", f"{ref}: {doing}")
+        if polls % 10 == 1:
+            self.commitment.progress(f"{ref.owner}: {ref}: {doing}")
+        period = min(_FIRST_POLL * 2 ** min(polls, 10), _SLOWEST_POLL)
+        await asyncio.sleep(period - elapsed % period)
