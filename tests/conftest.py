@@ -1,4 +1,5 @@
 import os
+import socket
 import sys
 from pathlib import Path
 
@@ -6,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.project import Project
+
+CLOUD_URLS = ("RECONCILER_LINODE_URL", "RECONCILER_LINODE_S3_URL", "RECONCILER_AKAMAI_URL")
 
 settings.register_profile(
     "seeded",
@@ -19,19 +22,23 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_environment(tmp_path_factory):
-    """Keep the developer's Git settings, caches and CI variables away from every test."""
+    """Keep the developer's Git settings, caches, clouds and CI variables away from every test."""
     home = tmp_path_factory.mktemp("home")
     (home / "gitconfig").write_text(
         "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
     )
     foreign = ("GIT_", "GITHUB_", "GITLAB_", "GITEA_", "FORGEJO_", "CI_", "RECONCILER_")
-    with pytest.MonkeyPatch.context() as patch:
+    foreign += ("LINODE_", "AKAMAI_")
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
         for name in [name for name in os.environ if name.startswith(foreign)]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         patch.setenv("RECONCILER_CACHE_DIR", str(home / "cache"))
+        closed.bind(("127.0.0.1", 0))  # It never listens, and nothing else can take its port.
+        for name in CLOUD_URLS:
+            patch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
         yield
 
 
