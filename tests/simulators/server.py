@@ -2,9 +2,11 @@
 
 import json
 import threading
+from collections.abc import Mapping
 from contextlib import contextmanager, suppress
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import MappingProxyType
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
@@ -40,7 +42,7 @@ class Request(NamedTuple):
 class Reply(NamedTuple):
     status: int = 200
     body: bytes = b""
-    headers: dict = {}
+    headers: Mapping = MappingProxyType({})
 
     @classmethod
     def of(cls, value, status=200, headers=()):
