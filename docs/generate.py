@@ -18,6 +18,7 @@ TITLES = {
     "control_plane": "Control-plane kinds",
     "ionos": "IONOS kinds",
     "own": "The reconciler's own kinds",
+    "own_clouds": "Cloud inventories",
     "own_nodes": "Node reports and assignments",
 }
 

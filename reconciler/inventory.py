@@ -11,6 +11,7 @@ from reconciler.core.condition import Condition
 from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
 from reconciler.core.suggest import closest
+from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.secrecy import holds_secret
 from reconciler.reports.observed import REPORTED_KINDS, Observed
@@ -30,6 +31,7 @@ class Inventory:
     def __init__(self, state: State, fetch_reports: Callable[[], Mapping[str, Body]]) -> None:
         """The reports are fetched only for the kinds that need them."""
         self._fetch_reports = fetch_reports
+        self._clouds = state.clouds
         self._assignments = state.assignments
         self._revision = Revision.load(state.accepted, Reader())
         self._ledger = state.ledger
@@ -69,6 +71,8 @@ class Inventory:
             "UnderlayNetwork": lambda key: self._observed.underlay_status(key),
         }
         status = statuses.get(kind) if group == NETWORK_GROUP else None
+        if (group, kind) in DRIVEN_KINDS:
+            status = self._cloud_status
         for key, resource in sorted(written.items()):
             yield (
                 resource._replace(body=resource.body | {"status": status(key)})
@@ -125,6 +129,10 @@ class Inventory:
             return _waiting(self._pending[key])
         vlan = {"vlanID": self._vlans[key]} if key in self._vlans else {}
         return vlan | self._observed.network_status(key)
+
+    def _cloud_status(self, key: Key) -> Body:
+        undriven = Condition("Ready", "Unknown", "NotDriven", "no pass has driven it yet")
+        return self._clouds.get(key, {}).get("status") or {"conditions": [undriven.to_body()]}
 
     def _pool_status(self, key: Key) -> Body:
         return self._use[key]._asdict() if key in self._use else {}

@@ -1,9 +1,12 @@
-"""One pass: fetch the state, fetch the source, decide, commit."""
+"""One pass: fetch the state, fetch the source, decide, commit, drive."""
 
 import time
 from functools import cache
+from typing import NamedTuple
 
+from reconciler.allocation.ledger import Ledger
 from reconciler.allocation.releases import Custody, settle
+from reconciler.clouds import CloudOptions, drive_clouds, has_cloud_work, preview_clouds
 from reconciler.decide import Decision, InForce, decide, manifest_blobs
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
@@ -20,35 +23,54 @@ from reconciler.state.store import Store
 _MOST_FAULTS = 100
 
 
-def plan(store: Store, branch: str | None = None) -> Report:
-    return _prepare(store, store.fetch_state(), branch, Reader(), int(time.time()))[1]
+class _Prepared(NamedTuple):
+    update: Update
+    report: Report
+    state: State
+    in_force: Revision
+    """The revision that is in force once the update lands."""
+    ledger: Ledger
 
 
-def reconcile(store: Store) -> Report:
+def plan(store: Store, branch: str | None, clouds: CloudOptions) -> Report:
+    _, report, state, in_force, ledger = _prepare(store, store.fetch_state(), branch, Reader())
+    return report._replace(clouds=preview_clouds(state, in_force, ledger, clouds))
+
+
+def reconcile(store: Store, clouds: CloudOptions | None) -> Report:
+    """The leases are pushed first, so they never wait for a cloud."""
     reader = Reader()  # after a lost race, most files are still the same
-    commit, report = store.update(
-        lambda state: _prepare(store, state, None, reader, int(time.time()))
-    )
-    return report.carried_out(commit)
+
+    def prepare(state: State) -> tuple[Update, _Prepared]:
+        prepared = _prepare(store, state, None, reader)
+        return prepared.update, prepared
+
+    commit, (_, report, state, in_force, _) = store.update(prepare)
+    report = report.carried_out(commit)
+    if clouds and has_cloud_work(state, in_force):
+        return report._replace(clouds=drive_clouds(store, clouds, reader))
+    return report
 
 
-def _prepare(
-    store: Store, state: State, branch: str | None, reader: Reader, now: int
-) -> tuple[Update, Report]:
+def _prepare(store: Store, state: State, branch: str | None, reader: Reader) -> _Prepared:
+    now = int(time.time())
     # The source is fetched after the state, so it is never older than the accepted revision.
     followed = state.head.source
     tip = store.fetch_source(branch or followed.branch)
     tree = Tree.of_commit(store.repository, tip, followed.path)
     revision = Revision.load(tree, reader)
     custody = _custody(store, state, now)
-    decision = decide(tip, revision, InForce.of(state, revision, tree, reader), custody, now)
+    before = InForce.of(state, revision, tree, reader)
+    decision = decide(tip, revision, before, custody, now)
 
     outcome = decision.plan._replace(notes=[] if branch else _notes(store, state.head, tip))
     head = _next_head(state.head, decision, custody)
     message = commit_message(outcome, state.head, head)
     manifests = manifest_blobs(revision, tree) if outcome.verdict == "accepted" else None
     update = Update(message, head, decision.ledger, manifests, decision.assignments)
-    return update, Report(decision.findings, revision.summary(), outcome)
+    report = Report(decision.findings, revision.summary(), outcome)
+    in_force = revision if outcome.verdict == "accepted" else before.revision
+    return _Prepared(update, report, state, in_force, decision.ledger)
 
 
 def _custody(store: Store, state: State, now: int) -> Custody:

@@ -64,7 +64,7 @@ def command(
         text = "\n".join(filter(None, [_text(outcome), outcome.outage]))
         return News(text, outcome.is_fine, bool(outcome.steps))
 
-    run_loop(make_pass, interval)
+    run_loop(interval, make_pass)
 
 
 def _text(outcome: Outcome) -> str:

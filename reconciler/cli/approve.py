@@ -7,6 +7,7 @@ import click
 
 from reconciler.allocation.releases import overdue_leases
 from reconciler.cli.options import with_store
+from reconciler.state.cloud_files import unready_in
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import Store
 from reconciler.validation.removals import DIGEST_LENGTH
@@ -16,9 +17,9 @@ from reconciler.validation.removals import DIGEST_LENGTH
 @click.argument("digest")
 @with_store
 def command(digest: str, store: Store) -> None:
-    """Let one held thing go ahead: a large removal, a stuck release or an overdue lease.
+    """Let one held thing go ahead: a removal, a deletion, a stuck release or an overdue lease.
 
-    A removal can be approved before it is merged.
+    A removal or a deletion can be approved before it is merged.
     """
     if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest):
         raise click.BadParameter(
@@ -42,6 +43,12 @@ def _meaning(state: State, digest: str) -> tuple[str, str]:
             return "the release", f"{next_pass} takes {found.ip} from {found.node}."
     if lease := overdue_leases(state.ledger, state.assignments, int(time.time())).get(digest):
         return "the end of the lease", f"{next_pass} frees {lease.ip} in {lease.network}."
+    for key, condition in unready_in(state.clouds).items():
+        if condition.reason == "NeedsApproval" and condition.message.endswith(digest):
+            return (
+                "the deletion",
+                f"{next_pass} deletes the cloud objects of {key}, and their data.",
+            )
     held = state.head.held
     if held and held.digest == digest:
         return "the removals", f"{next_pass} accepts {held.commit[:12]}, which {held.reason}."

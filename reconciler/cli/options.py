@@ -83,6 +83,27 @@ def with_store(command: Command) -> Command:
     return wrapper
 
 
+def with_clouds(command: Command) -> Command:
+    """Give a command its `clouds`: how they are to be driven."""
+
+    @option(
+        "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
+    )
+    @option("--concurrency", type=click.IntRange(1, 64), default=16, help="Cloud calls at once.")
+    @option("--cloud-wait", type=seconds, default="2m", metavar="DURATION", help="For slow work.")
+    @functools.wraps(command)
+    def wrapper(secrets_dir: Path | None, concurrency: int, cloud_wait: float, **rest: Any) -> None:
+        from reconciler.clouds import CloudOptions
+        from reconciler.reports.findings import printable
+
+        def progress(line: str) -> None:
+            click.echo(printable(line), err=True)
+
+        command(clouds=CloudOptions(secrets_dir, concurrency, cloud_wait, progress), **rest)
+
+    return wrapper
+
+
 def current_clone() -> "Repository | None":
     from reconciler.manifests.clone import clone_top, open_clone
 

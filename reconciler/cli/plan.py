@@ -2,8 +2,9 @@
 
 import click
 
-from reconciler.cli.options import option, with_store
+from reconciler.cli.options import option, with_clouds, with_store
 from reconciler.cli.output import finish, format_option
+from reconciler.clouds import CloudOptions
 from reconciler.reconcile import plan
 from reconciler.state.store import Store
 
@@ -11,7 +12,8 @@ from reconciler.state.store import Store
 @click.command("plan")
 @option("--branch", metavar="BRANCH", help="Plan another branch, as if it were the followed one.")
 @format_option
+@with_clouds
 @with_store
-def command(branch: str | None, format_: str, store: Store) -> None:
+def command(branch: str | None, format_: str, clouds: CloudOptions, store: Store) -> None:
     """Show what `reconcile` would do. Writes nothing."""
-    finish(plan(store, branch), format_)
+    finish(plan(store, branch, clouds), format_)

@@ -2,18 +2,18 @@
 
 import click
 
-from reconciler.cli.options import option, with_store
+from reconciler.cli.options import option, with_clouds, with_store
 from reconciler.cli.output import finish, format_option
+from reconciler.clouds import CloudOptions
 from reconciler.reconcile import reconcile
 from reconciler.state.store import Store
 
 
 @click.command("reconcile")
-@option(
-    "--skip-drivers", is_flag=True, expose_value=False, help="Commit leases, and touch no cloud."
-)
+@option("--skip-drivers", is_flag=True, help="Commit leases, and touch no cloud.")
 @format_option
+@with_clouds
 @with_store
-def command(format_: str, store: Store) -> None:
-    """Judge the newest revision, and commit its leases to the state."""
-    finish(reconcile(store), format_)
+def command(skip_drivers: bool, format_: str, clouds: CloudOptions, store: Store) -> None:
+    """Judge the newest revision, commit its leases to the state, and drive the clouds."""
+    finish(reconcile(store, None if skip_drivers else clouds), format_)

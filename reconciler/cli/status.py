@@ -9,7 +9,9 @@ import click
 
 from reconciler.cli.options import current_clone, option, seconds, with_store
 from reconciler.reports.nodes import NodeHealth
+from reconciler.reports.report import FAILURES
 from reconciler.reports.status import status_fields, status_text
+from reconciler.state.cloud_files import unready_in
 from reconciler.state.node_reports import NodeReports
 from reconciler.state.store import Store
 from reconciler.state.waiting import wait_for
@@ -21,7 +23,7 @@ from reconciler.state.waiting import wait_for
 @option("--format", "format_", type=click.Choice(["text", "json"]), default="text")
 @with_store
 def command(wait: str | None, timeout: float, format_: str, store: Store) -> None:
-    """Show the accepted revision, what is refused, held or pending, and troubled nodes."""
+    """Show the accepted revision, what is refused, held or pending, and what is unwell."""
     if wait:
         state, is_accepted = wait_for(store, _commit_id(wait), timeout)
     else:
@@ -29,11 +31,13 @@ def command(wait: str | None, timeout: float, format_: str, store: Store) -> Non
         is_accepted = not (state.head.refused or state.head.held)
     head, ledger = state.head, state.ledger
     nodes = NodeHealth.of(state, NodeReports(store).fetch(), int(time.time()))
+    unready = unready_in(state.clouds)
+    has_failure = nodes.has_failure or any(each.reason in FAILURES for each in unready.values())
     if format_ == "json":
-        click.echo(json.dumps(status_fields(head, ledger, nodes)))
+        click.echo(json.dumps(status_fields(head, ledger, nodes, unready)))
     else:
-        click.echo(status_text(head, ledger, nodes))
-    sys.exit(0 if is_accepted and not (ledger.pending or nodes.has_failure) else 1)
+        click.echo(status_text(head, ledger, nodes, unready))
+    sys.exit(0 if is_accepted and not (ledger.pending or has_failure) else 1)
 
 
 def _commit_id(revision: str) -> str:

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from reconciler.allocation.releases import Custody
+from reconciler.clouds import preview_clouds
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
 from reconciler.judge import Context, judge
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
-from reconciler.reports.report import Plan, Report
+from reconciler.reports.report import CloudReport, Plan, Report
 from reconciler.revision import Revision
 from reconciler.state.snapshot import State
 
@@ -35,9 +36,20 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
     refusals = refusals_by_base(base, in_force.revision, head, judgement, reader, now)
     if refusals:
         plan = plan._replace(verdict="refused")
-    if plan.verdict != "refused":
-        plan = _without_expiry(with_leases(plan, in_force, judgement))
-    return Report(head.located(judgement.findings) + refusals, head.summary(), plan)
+    report = Report(head.located(judgement.findings) + refusals, head.summary(), plan)
+    if plan.verdict == "refused":
+        return report
+    plan = _without_expiry(with_leases(plan, in_force, judgement))
+    clouds = preview_clouds(state, head, judgement.allocation.ledger, None)
+    return report._replace(plan=plan, clouds=clouds and _own_troubles(clouds, plan))
+
+
+def _own_troubles(clouds: CloudReport, plan: Plan) -> CloudReport:
+    """What is wrong with other resources must not block this change."""
+    changed = {change.resource for change in plan.changes}
+    return clouds._replace(
+        unready={key: each for key, each in clouds.unready.items() if key in changed}
+    )
 
 
 def _caught_up(in_force: InForce, base: Revision, now: int) -> InForce:

@@ -1,12 +1,14 @@
 """A report as JSON, for programs."""
 
 import json
+from collections.abc import Mapping
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.ledger import Pending
+from reconciler.core.condition import Condition
 from reconciler.core.resource import Key
 from reconciler.reports.findings import as_json
-from reconciler.reports.report import Plan, Report
+from reconciler.reports.report import CloudReport, Plan, Report
 
 
 def render(report: Report) -> str:
@@ -26,6 +28,8 @@ def render(report: Report) -> str:
         document["notes"] = report.notes
     if report.plan:
         document["plan"] = _plan(report.plan)
+    if report.clouds:
+        document["clouds"] = _clouds(report.clouds)
     return json.dumps(document)
 
 
@@ -56,6 +60,34 @@ def _plan(plan: Plan) -> dict[str, object]:
         ],
         "notes": plan.notes,
         "stateCommit": plan.state_commit,
+    }
+
+
+def unready_fields(unready: Mapping[Key, Condition]) -> list[dict[str, str]]:
+    return [
+        {**key_fields(key), "reason": condition.reason, "message": condition.message}
+        for key, condition in unready.items()
+    ]
+
+
+def _clouds(clouds: CloudReport) -> dict[str, object]:
+    return {
+        "changes": [
+            {
+                "action": action,
+                "resource": key_fields(key),
+                "object": subject,
+                "drift": is_drift,
+                "fields": [
+                    dict(zip(("field", "before", "after", "drift"), each, strict=True))
+                    for each in fields
+                ],
+            }
+            for action, key, subject, fields, is_drift in clouds.changes
+        ],
+        "unready": unready_fields(clouds.unready),
+        "held": [{**key_fields(key), "digest": digest} for key, digest in clouds.held.items()],
+        "notes": clouds.notes,
     }
 
 

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from reconciler.allocation.events import Event
 from reconciler.core.finding import Finding, Severity
+from reconciler.reports.clouds import field_lines
 from reconciler.reports.findings import printable
-from reconciler.reports.report import Plan, Report
+from reconciler.reports.report import CloudReport, Plan, Report
 from reconciler.reports.words import (
     clipped,
     count,
@@ -98,7 +99,37 @@ def _sections(report: Report) -> list[_Section]:
     plan = report.plan
     problems = [_problems(report, "error"), _problems(report, "warning")]
     notes = _Section("Notes", _notes(report))
-    return [_hold(plan), *problems, *_consequences(plan), notes] if plan else [*problems, notes]
+    clouds = _clouds(report.clouds) if report.clouds else []
+    if plan is None:
+        return [*problems, notes]
+    return [_hold(plan), *problems, *_consequences(plan), *clouds, notes]
+
+
+def _clouds(clouds: CloudReport) -> list[_Section]:
+    changes = [
+        _row(
+            [
+                change.action + " (drift)" * change.is_drift,
+                *map(_code, (change.resource, change.subject)),
+                "<br>".join(map(_code, field_lines(change))),
+            ]
+        )
+        for change in clouds.changes
+    ]
+    unready = [
+        _row([_code(key), each.reason, _code(each.message)]) for key, each in clouds.unready.items()
+    ]
+    return [
+        _Section(
+            f"{count(len(unready), 'cloud resource')} not ready",
+            unready,
+            ("Resource", "Reason", "Why"),
+            is_urgent=True,
+        ),
+        _Section(
+            count(len(changes), "cloud change"), changes, ("Change", "Resource", "Object", "Fields")
+        ),
+    ]
 
 
 def _problems(report: Report, severity: Severity) -> _Section:
@@ -161,7 +192,11 @@ def _notes(report: Report) -> list[str]:
         own.append("The accepted revision stays in force.")
     if plan and plan.events and plan.is_provisional:
         own.append("Leases are provisional: a change that is merged first may take them.")
-    others = [*report.notes, *(plan.notes if plan else ())]
+    others = [
+        *report.notes,
+        *(plan.notes if plan else ()),
+        *(report.clouds.notes if report.clouds else ()),
+    ]
     return [f"- {note}" for note in [*own, *map(_code, others)]]
 
 

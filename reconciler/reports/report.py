@@ -7,12 +7,16 @@ from reconciler.allocation.events import Event
 from reconciler.allocation.handovers import Handover
 from reconciler.allocation.ledger import Pending
 from reconciler.allocation.use import PoolUse
-from reconciler.core.change import Change
+from reconciler.core.change import Change, CloudChange
+from reconciler.core.condition import Condition
 from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key
 from reconciler.validation.removals import MassRemoval
 
 Verdict = Literal["accepted", "refused", "held"]
+
+FAILURES = ("Failed", "Refused", "NeedsApproval")
+"""The reasons for which a cloud resource is not ready and needs a person."""
 
 
 class Summary(NamedTuple):
@@ -48,11 +52,30 @@ class Plan(NamedTuple):
     handovers: Sequence[Handover] = ()
 
 
+class CloudReport(NamedTuple):
+    changes: Sequence[CloudChange] = ()
+    unready: Mapping[Key, Condition] = {}
+    held: Mapping[Key, str] = {}
+    """The digest that each deletion of data waits for."""
+    notes: Sequence[str] = ()
+    is_preview: bool = True
+
+    def is_failure(self, condition: Condition) -> bool:
+        """A deletion that will wait for approval does not stop a change from landing."""
+        failures = ("Failed", "Refused") if self.is_preview else FAILURES
+        return condition.reason in failures
+
+    @property
+    def failure_count(self) -> int:
+        return sum(map(self.is_failure, self.unready.values()))
+
+
 class Report(NamedTuple):
     findings: Sequence[Finding]
     summary: Summary
     plan: Plan | None = None
     notes: Sequence[str] = ()
+    clouds: CloudReport | None = None
 
     @property
     def error_count(self) -> int:
@@ -68,7 +91,7 @@ class Report(NamedTuple):
         plan = self.plan
         if plan and (plan.verdict != "accepted" or (plan.pending and not plan.is_provisional)):
             return False
-        return not self.error_count
+        return not (self.error_count or (self.clouds and self.clouds.failure_count))
 
     def carried_out(self, state_commit: str | None) -> "Report":
         """Turn a preview into the report of a pass. Errors that it accepted are now warnings."""

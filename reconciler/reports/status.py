@@ -1,10 +1,13 @@
 """The health of a state, for people and for programs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from reconciler.allocation.ledger import Ledger
-from reconciler.reports.data import key_fields, pending_fields
+from reconciler.core.condition import Condition
+from reconciler.core.resource import Key
+from reconciler.reports.clouds import unready_line
+from reconciler.reports.data import key_fields, pending_fields, unready_fields
 from reconciler.reports.findings import printable
 from reconciler.reports.nodes import NodeHealth, Stuck
 from reconciler.reports.words import clipped, count, first_lines
@@ -15,7 +18,9 @@ _MOST_LINES = 20
 _LONGEST_MESSAGE = 300
 
 
-def status_text(head: Head, ledger: Ledger, nodes: NodeHealth) -> str:
+def status_text(
+    head: Head, ledger: Ledger, nodes: NodeHealth, unready: Mapping[Key, Condition]
+) -> str:
     totals = _totals(ledger)
     lines = [
         f"Follows:   {describe(head.source)}",
@@ -37,6 +42,10 @@ def status_text(head: Head, ledger: Ledger, nodes: NodeHealth) -> str:
         lines.append(f"Pending:   {len(ledger.pending):,}")
         waiting = [f"{found.resource}: {found.message}" for found in sorted(ledger.pending)]
         lines += [f"  {line}" for line in first_lines(waiting, _MOST_LINES)]
+    if unready:
+        lines.append(f"Clouds:    {count(len(unready), 'resource')} not ready")
+        troubles = [clipped(unready_line(*each), _LONGEST_MESSAGE) for each in unready.items()]
+        lines += [f"  {line}" for line in first_lines(troubles, _MOST_LINES)]
     return "\n".join(map(printable, [*lines, *_node_lines(nodes)]))
 
 
@@ -56,7 +65,9 @@ def _line(stuck: Stuck) -> str:
     return f"{address} of {claim} waits for {', '.join(nodes)}: reconciler approve {digest}"
 
 
-def status_fields(head: Head, ledger: Ledger, nodes: NodeHealth) -> dict[str, object]:
+def status_fields(
+    head: Head, ledger: Ledger, nodes: NodeHealth, unready: Mapping[Key, Condition]
+) -> dict[str, object]:
     return {
         **dict.fromkeys(("accepted", "refused", "held")),
         **head_fields(head),
@@ -66,6 +77,7 @@ def status_fields(head: Head, ledger: Ledger, nodes: NodeHealth) -> dict[str, ob
             "reporting": nodes.reporting,
             "troubles": [trouble._asdict() for trouble in nodes.troubles],
         },
+        "unready": unready_fields(unready),
         "releasing": list(map(_stuck_fields, nodes.releases)),
         "overdue": list(map(_stuck_fields, nodes.overdue)),
     }

@@ -46,6 +46,7 @@ _NETWORK: dict[str, Column] = {
     "POOL": "spec.ipam.ipAddressPoolRef.name",
     "READY": _ready_nodes,
 }
+_DRIVEN = {"STATUS": "status.conditions.reason", "MESSAGE": "status.conditions.message"}
 _COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
     (NETWORK_GROUP, "IPAddress"): _CLAIM,
     (NETWORK_GROUP, "ClusterIPAddress"): _CLAIM,
@@ -95,7 +96,8 @@ def resource_table(resources: Sequence[Resource]) -> str:
     """All are of one kind, and there is at least one."""
     key = resources[0].key
     columns: dict[str, Column] = {"NAMESPACE": "metadata.namespace"} if key.namespace else {}
-    columns |= {"NAME": "metadata.name", **_COLUMNS.get((key.group, key.kind), {})}
+    is_driven = key[:2] not in _COLUMNS and "conditions" in resources[0].body.get("status", ())
+    columns |= {"NAME": "metadata.name", **(_DRIVEN if is_driven else _COLUMNS.get(key[:2], {}))}
     rows = [[_shown(found.body, column) for column in columns.values()] for found in resources]
     return table([list(columns), *rows])
 

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from reconciler.reports.clouds import change_line, field_lines, unready_line
 from reconciler.reports.findings import as_text, printable
-from reconciler.reports.report import Plan, Report
+from reconciler.reports.report import CloudReport, Plan, Report
 from reconciler.reports.words import defused, first_lines, summary_line, use_phrase, verdict_line
+
+_Sections = dict[str, Sequence[object]]
 
 _MOST_LINES = 200
 _COMMAND_START = re.compile(r"^( *):(?=:)", re.MULTILINE)
@@ -13,10 +16,11 @@ _COMMAND_START = re.compile(r"^( *):(?=:)", re.MULTILINE)
 
 def render(report: Report, colour: bool = False) -> str:
     blocks = [as_text(finding, colour) for finding in report.findings]
-    closing = [summary_line(report), *report.notes]
+    closing = [summary_line(report), *report.notes, *(report.clouds.notes if report.clouds else ())]
+    blocks += _blocks(_plan_sections(report.plan) if report.plan else {})
+    blocks += _blocks(_cloud_sections(report.clouds) if report.clouds else {})
     if plan := report.plan:
-        blocks += ["\n".join(map(printable, lines)) for lines in _sections(plan)]
-        closing += [*plan.notes, verdict_line(plan)]
+        closing += [*plan.notes, verdict_line(report)]
         if plan.state_commit:
             closing.append(f"The state is now at {plan.state_commit[:12]}.")
     return without_commands("\n\n".join([*blocks, "\n".join(map(printable, closing))]))
@@ -27,8 +31,26 @@ def without_commands(lines: str) -> str:
     return defused(_COMMAND_START.sub(r"\1\\x3a", lines))
 
 
-def _sections(plan: Plan) -> Iterator[list[str]]:
-    sections: dict[str, Sequence[object]] = {
+def render_clouds(clouds: CloudReport) -> str:
+    return without_commands(
+        "\n\n".join([*_blocks(_cloud_sections(clouds)), *map(printable, clouds.notes)])
+    )
+
+
+def _cloud_sections(clouds: CloudReport) -> _Sections:
+    changes = [
+        line
+        for change in clouds.changes
+        for line in (change_line(change), *(f"    {field}" for field in field_lines(change)))
+    ]
+    return {
+        "Clouds": changes,
+        "Not ready": [unready_line(*each) for each in clouds.unready.items()],
+    }
+
+
+def _plan_sections(plan: Plan) -> _Sections:
+    return {
         "Resources": [f"{action} {key}" for action, key in plan.changes],
         "Leases (provisional)" if plan.is_provisional else "Leases": plan.events,
         "Nodes": plan.handovers,
@@ -38,6 +60,10 @@ def _sections(plan: Plan) -> Iterator[list[str]]:
             for key, (before, after) in plan.pools.items()
         ],
     }
+
+
+def _blocks(sections: _Sections) -> Iterator[str]:
     for title, items in sections.items():
         if items:
-            yield [f"{title}:", *(f"  {line}" for line in first_lines(items, _MOST_LINES))]
+            lines = [f"{title}:", *(f"  {line}" for line in first_lines(items, _MOST_LINES))]
+            yield "\n".join(map(printable, lines))

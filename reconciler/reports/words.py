@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.handovers import Handover
 from reconciler.allocation.use import PoolUse
 from reconciler.core.finding import Finding
 from reconciler.reports.findings import printable
-from reconciler.reports.report import Plan, Report
+from reconciler.reports.report import Report
 
 JSON_BRACKET = r"\u005b"
 
@@ -74,6 +74,8 @@ def headline(report: Report) -> str:
         numbers |= {"pending claim": len(plan.pending), "resource change": len(plan.changes)}
         if removal := plan.verdict == "held" and plan.removal:
             details.append(f"reconciler approve {removal.digest}")
+    if clouds := report.clouds:
+        numbers |= {"cloud failure": clouds.failure_count, "cloud change": len(clouds.changes)}
     details += [count(number, noun) for noun, number in numbers.items() if number]
     checked = f"{count(report.summary.resources, 'resource')} checked"
     return clipped(f"{_outcome(report)}: {', '.join(details) or checked}", _LONGEST_HEADLINE)
@@ -91,7 +93,14 @@ def remarks(report: Report) -> Iterator[Remark]:
                 printable(pending.message),
             )
         is_accepted = plan.verdict == "accepted"
-        yield Remark("notice" if is_accepted else "error", "Verdict", printable(verdict_line(plan)))
+        yield Remark(
+            "notice" if is_accepted else "error", "Verdict", printable(verdict_line(report))
+        )
+    if clouds := report.clouds:
+        for key, condition in clouds.unready.items():
+            title, message = f"{condition.reason} {key}", condition.message or condition.reason
+            level: Final = "error" if clouds.is_failure(condition) else "warning"
+            yield Remark(level, printable(title), printable(message))
     yield Remark("notice", "Summary", printable(" ".join([summary_line(report), *notes])))
 
 
@@ -106,7 +115,9 @@ def summary_line(report: Report) -> str:
     return " ".join(parts)
 
 
-def verdict_line(plan: Plan) -> str:
+def verdict_line(report: Report) -> str:
+    plan, clouds = report.plan, report.clouds
+    assert plan is not None
     tense = "would be" if plan.is_provisional else "is"
     line = f"Revision {plan.commit[:12]} {tense} {plan.verdict}"
     if plan.verdict == "held" and plan.removal:
@@ -114,7 +125,7 @@ def verdict_line(plan: Plan) -> str:
         return f"{line}: it {reason}. To go ahead: reconciler approve {digest}"
     if plan.verdict == "refused":
         return f"{line}. The accepted revision stays in force."
-    has_effect = plan.changes or plan.events or plan.handovers
+    has_effect = plan.changes or plan.events or plan.handovers or (clouds and clouds.changes)
     return f"{line}." if has_effect else f"{line}. Nothing changes."
 
 

@@ -1,6 +1,6 @@
 """Runs passes on a schedule.
 
-Passes never overlap, since one worker runs them. A signal lets the pass in hand finish; a pass that
+The passes of one job never overlap. A signal lets those in hand finish; a pass that
 fails is logged, and the next one starts afresh from the remote.
 """
 
@@ -45,12 +45,12 @@ class _Passes:
         finally:
             gc.collect()
         # A pass that did nothing has nothing new to say, unless the last one ended otherwise.
-        if news.has_acted or news.is_fine != self._was_fine:
+        if news.text and (news.has_acted or news.is_fine != self._was_fine):
             log.log(logging.INFO if news.is_fine else logging.WARNING, "%s", news.text)
         self._was_fine = news.is_fine
 
 
-def run_loop(make_pass: Callable[[], News], interval: float) -> None:
+def run_loop(interval: float, *jobs: Callable[[], News]) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("reconciler").setLevel(logging.INFO)
     stops: list[int] = []
@@ -58,16 +58,18 @@ def run_loop(make_pass: Callable[[], News], interval: float) -> None:
         signal.signal(number, lambda received, _: stops.append(received))
     # A tick that is skipped because a pass is still running is by design, and no news.
     logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
-    scheduler = BackgroundScheduler(executors={"default": ThreadPoolExecutor(1)}, timezone=UTC)
-    scheduler.add_job(
-        _Passes(make_pass).run,
-        "interval",
-        seconds=interval,
-        next_run_time=datetime.now(UTC),
-        max_instances=1,
-        coalesce=True,
-        misfire_grace_time=None,
-    )
+    workers = ThreadPoolExecutor(len(jobs))
+    scheduler = BackgroundScheduler(executors={"default": workers}, timezone=UTC)
+    for make_pass in jobs:
+        scheduler.add_job(
+            _Passes(make_pass).run,
+            "interval",
+            seconds=interval,
+            next_run_time=datetime.now(UTC),
+            max_instances=1,
+            coalesce=True,
+            misfire_grace_time=None,
+        )
     scheduler.start()
     log.info("reconciling every %g seconds", interval)
     while not stops:

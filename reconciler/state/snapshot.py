@@ -14,6 +14,12 @@ from reconciler.state.assignment_files import (
     changed_assignment_files,
     read_assignments,
 )
+from reconciler.state.cloud_files import (
+    CLOUDS,
+    Inventories,
+    changed_inventory_files,
+    read_inventories,
+)
 from reconciler.state.commits import is_intact, write_blobs, write_commit
 from reconciler.state.damage import explain_damage
 from reconciler.state.head import HEAD_FILE, Head, check_format, read_head, write_head
@@ -47,6 +53,10 @@ class State:
         return read_assignments(self._contents(lambda path: path.startswith(ASSIGNMENTS)))
 
     @cached_property
+    def clouds(self) -> Inventories:
+        return read_inventories(self._contents(lambda path: path.startswith(CLOUDS)))
+
+    @cached_property
     def accepted(self) -> Tree:
         blobs = {
             path.removeprefix(ACCEPTED): blob
@@ -70,6 +80,7 @@ class Update:
     ledger: Ledger | None = None
     accepted: Mapping[str, Blob] | None = None
     assignments: Assignments | None = None
+    clouds: Inventories | None = None
 
     def changes(self, state: State) -> bool:
         return (
@@ -77,6 +88,7 @@ class Update:
             or (self.ledger is not None and self.ledger != state.ledger)
             or (self.accepted is not None and self.accepted != state.accepted.paths)
             or (self.assignments is not None and self.assignments != state.assignments)
+            or (self.clouds is not None and self.clouds != state.clouds)
         )
 
     def write(self, repository: Repository, state: State | None, now: int) -> str:
@@ -90,6 +102,8 @@ class Update:
             contents |= changed_files(state.ledger, self.ledger)
         if state and self.assignments is not None:
             contents |= changed_assignment_files(state.assignments, self.assignments)
+        if state and self.clouds is not None:
+            contents |= changed_inventory_files(state.clouds, self.clouds)
         for path in contents:
             blobs.pop(path, None)
         blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from reconciler.core.condition import Condition
 from reconciler.core.resource import OWN_GROUP, Key, Resource
 from reconciler.drivers.cloud.objects import Desired, Record, Ref
-from reconciler.drivers.cloud.provider import RefusedError, World
+from reconciler.drivers.cloud.provider import Provider, RefusedError, World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.validation.removals import DIGEST_LENGTH
 from reconciler.validation.renames import find_renames
@@ -33,15 +33,7 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     agenda = Agenda(_renamed(records, find_renames(world.resources)[0]))
     for key, resource in sorted(world.resources.items()):
         if provider := provider_of(key):
-            if _is_set(resource, "keep"):
-                agenda.kept_owners.add(key)
-            try:
-                if _is_set(resource, "paused"):
-                    agenda.stopped[key] = Condition("Ready", "Unknown", "Paused")
-                else:
-                    agenda.desired |= {each.ref: each for each in provider.expand(resource, world)}
-            except RefusedError as error:
-                agenda.stopped[key] = Condition.of("Ready", False, "Refused", str(error))
+            _expand(agenda, provider, resource, world)
     unwanted: dict[Key, list[Record]] = defaultdict(list)
     for ref, record in agenda.records.items():
         if ref.owner in world.resources:  # noted now, since the cloud may be out of reach
@@ -59,6 +51,18 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     for owner, theirs in unwanted.items():
         _condemn(agenda, owner, theirs, approvals)
     return agenda
+
+
+def _expand(agenda: Agenda, provider: Provider, resource: Resource, world: World) -> None:
+    if _is_set(resource, "keep"):
+        agenda.kept_owners.add(resource.key)
+    if _is_set(resource, "paused"):
+        agenda.stopped[resource.key] = Condition("Ready", "Unknown", "Paused")
+        return
+    try:
+        agenda.desired |= {each.ref: each for each in provider.expand(resource, world)}
+    except RefusedError as error:
+        agenda.stopped[resource.key] = Condition.of("Ready", False, "Refused", str(error))
 
 
 def _condemn(agenda: Agenda, owner: Key, records: list[Record], approvals: Collection[str]) -> None:

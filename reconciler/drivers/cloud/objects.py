@@ -67,7 +67,7 @@ class Found(NamedTuple):
     name: str
     fields: Body
     """Spelt as `Desired.fields` is. Only the fields that are desired are compared."""
-    outputs: Body = {}
+    outputs: Mapping[str, Any] = {}
     """For other objects and for the status. Stored, so nothing secret and nothing that ticks."""
     marks: frozenset[str] = frozenset()
     """Its tags, or whatever else `create` wrote the mark in."""
@@ -96,15 +96,15 @@ class Record(NamedTuple):
     id: str | None = None
     """None while it is only an intent."""
     parent_id: str | None = None
-    observed: Body = {}
-    outputs: Body = {}
-    applied: Body = {}
+    observed: Mapping[str, Any] = {}
+    outputs: Mapping[str, Any] = {}
+    applied: Mapping[str, Any] = {}
     """The fields with which it last matched. A difference in one that is still wanted is drift."""
 
     def last_seen(self) -> Found | None:
         if self.id is None:
             return None
-        return Found(self.id, self.name, self.observed, self.outputs, frozenset([self.mark]))
+        return Found(self.id, self.name, dict(self.observed), self.outputs, frozenset([self.mark]))
 
 
 def outputs_in(value: object) -> Iterator[Output]:

@@ -1,17 +1,12 @@
-"""Which provider serves which kinds. Each is imported when a resource first needs it."""
+"""Finds providers. Each is imported when a resource first needs it."""
 
 from importlib import import_module
 from typing import Any, cast
 
 from reconciler.core.resource import Key
+from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.drivers.cloud.objects import Desired, Record
 from reconciler.drivers.cloud.provider import ObjectType, Provider
-
-_LINODE_KINDS = (
-    *("LinodeCluster", "LinodeFirewall", "LinodeMachine", "LinodePlacementGroup", "LinodeVPC"),
-    *("LinodeObjectStorageBucket", "LinodeObjectStorageKey"),
-)
-DRIVEN_KINDS = {("infrastructure.cluster.x-k8s.io", kind): "linode" for kind in _LINODE_KINDS}
 
 
 def provider_named(name: str) -> Provider:
