@@ -34,10 +34,12 @@ class Fault:
     headers: dict = field(default_factory=dict)
     then: Callable[[], object] = lambda: None
     """Called while the client still waits. The simulator goes on serving other requests."""
+    only: Callable[[Request], bool] = lambda _: True
+    """Narrows the pattern."""
     seen: int = 0
 
     def strikes(self, request):
-        if not re.search(self.pattern, repr(request)):
+        if not re.search(self.pattern, repr(request)) or not self.only(request):
             return False
         self.seen += 1
         return self.nth <= self.seen < self.nth + self.times

@@ -1,0 +1,29 @@
+"""Where traffic may depart from Linode's OpenAPI document, version 4.189.0."""
+
+import re
+
+from tests.simulators.openapi import Contract
+
+DOCUMENT = "upstream/linode/openapi.yaml"
+
+GAPS = {
+    "It is older than Linode Interfaces.": (
+        r"/linode/instances/\d+/interfaces.*: unknown operation",
+        r"/linode/instances\S* \w+ (data\.)?(interface_generation|network_helper): unknown field",
+    ),
+    "It is older than replacing an instance's firewalls in one call.": (
+        r"PUT \S+/linode/instances/\d+/firewalls: unknown operation",
+    ),
+    "It is older than IPv6 in VPCs.": (r"/vpcs\S* \w+ \S*ipv6\w*: unknown field",),
+}
+"""A reason, and patterns for the breaches that it excuses."""
+
+
+def load(document, store):
+    return Contract(document, store, root="/v4(?:beta)?")
+
+
+def breaches(contract, linode):
+    excused = re.compile("|".join(pattern for gap in GAPS.values() for pattern in gap))
+    exchanges = [exchange for exchange in linode.log if exchange.request.service == "api"]
+    return [breach for breach in contract.breaches(exchanges) if not excused.search(breach)]
