@@ -47,11 +47,20 @@ class Secrets:
             return {path.name: path.read_bytes() for path in files if not path.is_dir()}
 
     def receipt(self, namespace: str, name: str) -> Body | None:
-        """Return what was noted when the Secret was generated, or None if we did not generate it."""
+        """Return what was noted when the Secret was generated, or None if it was not."""
         with self._visit(namespace, name) as folder:
             if folder is None or not (folder / _RECEIPT).exists():
                 return None
             return dict(json.loads((folder / _RECEIPT).read_bytes()))
+
+    def generated(self) -> list[tuple[str, str]]:
+        """Return the namespace and the name of each Secret that we generated."""
+        receipts = self._directory.glob(f"[!.]*/[!.]*/{_RECEIPT}") if self._directory else ()
+        try:
+            with self._lock:
+                return sorted((path.parts[-3], path.parts[-2]) for path in receipts)
+        except OSError as error:
+            raise SecretError(f"the secrets directory cannot be read: {error}") from None
 
     def prepare(self, namespace: str, name: str) -> Path:
         """Make sure that a Secret can be stored, before something that is shown once is made."""
