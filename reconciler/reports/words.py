@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Final, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.handovers import Handover
@@ -99,8 +99,8 @@ def remarks(report: Report) -> Iterator[Remark]:
     if clouds := report.clouds:
         for key, condition in clouds.unready.items():
             title, message = f"{condition.reason} {key}", condition.message or condition.reason
-            level: Final = "error" if clouds.is_failure(condition) else "warning"
-            yield Remark(level, printable(title), printable(message))
+            is_failure = clouds.is_failure(condition)
+            yield Remark("error" if is_failure else "warning", printable(title), printable(message))
     yield Remark("notice", "Summary", printable(" ".join([summary_line(report), *notes])))
 
 

@@ -40,7 +40,7 @@ class Desired:
     ref: Ref
     account: Account
     name: str | Output
-    """What the cloud calls it. Someone else's object of this name stops us, unless it is adopted."""
+    """What the cloud calls it. Someone else's object of this name stops us, unless adopted."""
     fields: Body = field(default_factory=dict)
     """Kept as they are here: compared, shown in plans and stored. So JSON, and never a secret."""
     initial: Body = field(default_factory=dict)

@@ -49,7 +49,7 @@ class ObjectType(ABC, Generic[Client]):
 
     name: ClassVar[str]
     is_marked: ClassVar[bool] = False
-    """`create` stores the mark. If not, an object is ours by its name, after we meant to make it."""
+    """`create` stores the mark. If not, an object is ours by its name, once we meant to make it."""
     holds_data: ClassVar[bool] = False
     """Deleting it needs approval."""
     goes_with_parent: ClassVar[bool] = False
@@ -97,4 +97,4 @@ class Provider(Protocol):
         """Pure. The engine adds the conditions. `records` are those of every resource."""
 
     def connect(self, account: Account, secrets: Secrets, caller: Caller) -> object:
-        """Make the client that object types are given. Raise `CloudError` if that cannot be done."""
+        """Make the client that object types are given. Raise `CloudError` if it cannot be."""

@@ -26,7 +26,7 @@ def inventories_of(records: Mapping[Ref, Record], statuses: Mapping[Key, Body]) 
 
 
 def _record(stored: Body) -> Record:
-    references = {
+    references: Body = {
         "ref": _ref(stored["ref"]),
         "account": Account(*stored["account"]),
         "parent": stored["parent"] and _ref(stored["parent"]),

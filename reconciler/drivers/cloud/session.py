@@ -68,7 +68,7 @@ class Session:
         return Listing([seen] if record and (seen := record.last_seen()) else [])
 
     async def ours(self, record: Record, place: Place, since: float = 0) -> Found | None:
-        """Pages shift while they are read, so it takes two listings to say that an object is gone."""
+        """Pages shift while they are read, so only two listings show that an object is gone."""
         found = (await self.listing(record, place, since)).ours(record)
         return found or (await self.listing(record, place, time.monotonic())).ours(record)
 
@@ -97,7 +97,7 @@ class Session:
             self.commitment.progress(f"{change.resource}: {change.action} {change.subject}")
 
     async def pause(self, ref: Ref, doing: str, polls: int) -> None:
-        """Wait before looking again, or give up for this pass. Polls fall together, and so share."""
+        """Wait before looking again, or give up for this pass. Polls coincide, to be shared."""
         elapsed = time.monotonic() - self.started
         if self.commitment is None or elapsed >= self.commitment.patience:
             raise NotReadyError("InProgress", f"{ref}: {doing}")
