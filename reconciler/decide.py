@@ -1,6 +1,6 @@
 """Decides what a revision does to a state: accepted, refused or held, and with which leases."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -33,19 +33,23 @@ class InForce(NamedTuple):
     assignments: Assignments
     commit: str
     """That of the state. It has only one child, so tokens that are made from it are fresh."""
+    in_clouds: Container[Key] = frozenset()
 
     @classmethod
     def of(cls, state: State, likely: Revision, tree: Tree, reader: Reader) -> "InForce":
         """`likely`, read from `tree`, stands for the accepted revision if it has the same files."""
         is_same = manifest_blobs(likely, tree) == state.accepted.paths
         accepted = likely if is_same else Revision.load(state.accepted, reader)
-        return cls(accepted, state.ledger, state.head.approvals, state.assignments, state.commit)
+        holdings = (state.ledger, state.head.approvals, state.assignments)
+        return cls(accepted, *holdings, state.commit, state.in_clouds)
 
     def context(self, now: int, custody: Custody | None = None) -> Context:
         """Without the nodes' word, whatever is assigned counts as in use."""
         custody = custody or Custody(self.assignments)
         ledger = replace(self.ledger, leases=self.ledger.leases - custody.forfeited)
-        return Context(now, self.revision.resources, ledger, lambda: self.revision, custody)
+        return Context(
+            now, self.revision.resources, ledger, lambda: self.revision, custody, self.in_clouds
+        )
 
 
 class Decision(NamedTuple):

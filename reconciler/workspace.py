@@ -149,7 +149,10 @@ def _judge_in_clone(
     if state and root.has_state:
         accepted = cache(lambda: Revision.load(state.accepted, reader))
         context = context._replace(
-            ledger=state.ledger, accepted=accepted, in_use=Custody(state.assignments)
+            ledger=state.ledger,
+            in_clouds=state.in_clouds,
+            accepted=accepted,
+            in_use=Custody(state.assignments),
         )
         if state.head.refused or state.head.held:
             context = context._replace(old=_without_setback(base, accepted(), revision))

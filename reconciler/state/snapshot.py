@@ -7,6 +7,7 @@ from functools import cached_property
 from reconciler.allocation.assignments import Assignments
 from reconciler.allocation.ledger import Ledger
 from reconciler.core.failure import CannotRunError
+from reconciler.core.resource import Key
 from reconciler.manifests.git import Blob, Repository
 from reconciler.manifests.sources import Tree
 from reconciler.state.assignment_files import (
@@ -55,6 +56,11 @@ class State:
     @cached_property
     def clouds(self) -> Inventories:
         return read_inventories(self._contents(lambda path: path.startswith(CLOUDS)))
+
+    @property
+    def in_clouds(self) -> set[Key]:
+        """The resources that have cloud objects, whether or not they are still in Git."""
+        return {key for key, inventory in self.clouds.items() if inventory["objects"]}
 
     @cached_property
     def accepted(self) -> Tree:
