@@ -62,8 +62,8 @@ class Access:
 
     async def listing(self, subject: Desired | Record, place: Place, since: float = 0) -> Listing:
         """Return a listing that began after `since`. All who ask meanwhile get the same one."""
-        scope = json.dumps(place.scope, sort_keys=True)
-        key = subject.account, subject.ref.type, place.parent and place.parent.id, scope
+        where = json.dumps(type_of(subject).listing_key(place), sort_keys=True)
+        key = subject.account, subject.ref.type, where
         fetch = self._fetches.get(key)
         if fetch is None or fetch.started < since:
             async with self._turns[key]:

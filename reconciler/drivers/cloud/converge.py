@@ -4,6 +4,7 @@ import secrets
 import time
 
 from reconciler.core.change import CloudAction, CloudChange, FieldChange
+from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import BusyError, CloudError, UncertainError
 from reconciler.drivers.cloud.objects import Desired, Found, Output, Record, Ref, resolved
 from reconciler.drivers.cloud.provider import Place, Request
@@ -116,6 +117,8 @@ class _Object:
             found = listing.by_id[desired.adopt]
         elif self._request.name in listing.by_name:
             found = listing.by_name[self._request.name]
+            if self._type.comes_with_parent:
+                return found
             parent = desired.parent and session.agenda.desired.get(desired.parent)
             if not parent or parent.adopt:
                 raise CloudError(
@@ -172,17 +175,26 @@ class _Object:
     async def _update(self, found: Found) -> Found | None:
         assert self._session.access is not None
         call, account = self._session.access.call, self._desired.account
-        updated = await call(account, self._type.update, found, self._request)
+        request = self._request._replace(fields=self._aim(found))
+        updated = await call(account, self._type.update, found, request)
         self._announce("update", self._differences(found))
         return updated
 
+    def _aim(self, found: Found) -> Body:
+        """Return the wanted fields, with what others have added to the shared ones."""
+        applied = self._before.applied if self._before else {}
+        fields = dict(self._request.fields)
+        for name in self._type.shared & fields.keys():
+            foreign = set(found.fields.get(name, ())) - set(applied.get(name, ()))
+            fields[name] = sorted({*fields[name], *foreign})
+        return fields
+
     def _differences(self, found: Found) -> tuple[FieldChange, ...]:
         applied = self._before.applied if self._before else {}
+        unchanged = {name for name in applied if applied[name] == self._request.fields.get(name)}
         differences = tuple(
-            FieldChange(
-                name, found.fields.get(name), wanted, name in applied and applied[name] == wanted
-            )
-            for name, wanted in self._request.fields.items()
+            FieldChange(name, found.fields.get(name), wanted, name in unchanged)
+            for name, wanted in self._aim(found).items()
             if UNKNOWN in str(wanted)
             or not self._type.matches(name, wanted, found.fields.get(name))
         )

@@ -54,6 +54,8 @@ class ObjectType(ABC, Generic[Client]):
     """Deleting it needs approval."""
     goes_with_parent: ClassVar[bool] = False
     """Deleting its parent deletes it."""
+    comes_with_parent: ClassVar[bool] = False
+    """It is an aspect of its parent, so whoever has the parent has the one of its name."""
     makes_way: ClassVar[bool] = False
     """One that is no longer wanted goes before its resource gets new ones of this type."""
     awaits_successor: ClassVar[bool] = False
@@ -61,6 +63,8 @@ class ObjectType(ABC, Generic[Client]):
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
     immutable: ClassVar[frozenset[str]] = frozenset()
+    shared: ClassVar[frozenset[str]] = frozenset()
+    """Sorted lists that others add to. Only an item that we once wanted is taken out."""
 
     @abstractmethod
     def list(self, client: Client, place: Place) -> Sequence[Found]:
@@ -77,6 +81,10 @@ class ObjectType(ABC, Generic[Client]):
     @abstractmethod
     def delete(self, client: Client, found: Found, place: Place) -> None:
         """Start the deletion. Raise `BusyError` while something is in its way."""
+
+    def listing_key(self, place: Place) -> object:
+        """Places with the same key, which is JSON, share one listing."""
+        return [place.parent and place.parent.id, place.scope]
 
     def matches(self, field: str, wanted: Any, found: Any) -> bool:
         """Override this where the cloud may add to a value, or round it."""
