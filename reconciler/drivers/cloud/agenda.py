@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from reconciler.core.condition import Condition
@@ -34,6 +34,8 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     for key, resource in sorted(world.resources.items()):
         if provider := provider_of(key):
             _expand(agenda, provider, resource, world)
+    if parts := _new_parts(agenda):
+        agenda.records = _moved(agenda.records, lambda ref: parts.get(ref, ref))
     unwanted: dict[Key, list[Record]] = defaultdict(list)
     for ref, record in agenda.records.items():
         if ref.owner in world.resources:  # noted now, since the cloud may be out of reach
@@ -90,10 +92,25 @@ def _is_set(resource: Resource, flag: str) -> bool:
 def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[Ref, Record]:
     owners = {ref.owner for ref in records}
     due = {former: new for former, new in renames.items() if new not in owners}
+    return _moved(records, lambda ref: ref._replace(owner=due.get(ref.owner, ref.owner)))
 
-    def moved(ref: Ref) -> Ref:
-        return ref._replace(owner=due.get(ref.owner, ref.owner))
 
+def _new_parts(agenda: Agenda) -> dict[Ref, Ref]:
+    """Pair each object that is no longer wanted with a new one that is the same by `known_by`."""
+    newcomers = {
+        (ref[:2], desired.fields[name]): ref
+        for ref, desired in agenda.desired.items()
+        if ref not in agenda.records and (name := type_of(desired).known_by)
+    }
+    return {
+        ref: newcomer
+        for ref, record in agenda.records.items()
+        if ref not in agenda.desired and (name := type_of(record).known_by)
+        if (newcomer := newcomers.get((ref[:2], record.observed.get(name))))
+    }
+
+
+def _moved(records: Mapping[Ref, Record], moved: Callable[[Ref], Ref]) -> dict[Ref, Record]:
     return {
         moved(ref): record._replace(
             ref=moved(ref),

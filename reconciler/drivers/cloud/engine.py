@@ -97,8 +97,9 @@ def _let_go(session: Session) -> None:
 
 def _status(key: Key, world: World, session: Session, condition: Condition) -> Body:
     provider, resource = provider_of(key), world.resources.get(key)
-    is_ready = condition.status == "True"
     own = (
-        provider.status(resource, world, session.records, is_ready) if provider and resource else {}
+        provider.status(resource, world, session.records, condition)
+        if provider and resource
+        else {}
     )
     return own | {"conditions": [condition.to_body()]}

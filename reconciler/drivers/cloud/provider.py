@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from reconciler.allocation.ledger import Ledger
+from reconciler.core.condition import Condition
 from reconciler.core.resource import Body, Key, Resource
 from reconciler.drivers.cloud.calls import Caller
 from reconciler.drivers.cloud.objects import Account, Desired, Found, Record, Ref
@@ -63,6 +64,8 @@ class ObjectType(ABC, Generic[Client]):
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
     immutable: ClassVar[frozenset[str]] = frozenset()
+    known_by: ClassVar[str | None] = None
+    """A field that is unique in a resource. An object whose `part` changes is followed by it."""
     shared: ClassVar[frozenset[str]] = frozenset()
     """Sorted lists that others add to. Only an item that we once wanted is taken out."""
 
@@ -100,7 +103,7 @@ class Provider(Protocol):
         """Pure. May raise `RefusedError`."""
 
     def status(
-        self, resource: Resource, world: World, records: Mapping[Ref, Record], ready: bool
+        self, resource: Resource, world: World, records: Mapping[Ref, Record], ready: Condition
     ) -> Body:
         """Pure. The engine adds the conditions. `records` are those of every resource."""
 

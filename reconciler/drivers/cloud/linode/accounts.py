@@ -26,3 +26,8 @@ def referred(resource: Resource, reference: Body, kind: str) -> Key:
         raise RefusedError(f"a reference of {resource.key} to a {kind} needs a name")
     namespace = reference.get("namespace") or resource.key.namespace
     return Key(resource.key.group, kind, namespace, reference["name"])
+
+
+def adopted(id_: int | None) -> str | None:
+    """Return the object that an id in a spec hands over. Zero is how Go writes none."""
+    return str(id_) if id_ else None

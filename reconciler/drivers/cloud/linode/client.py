@@ -31,12 +31,19 @@ class Linode:
         dns: "Linode | None" = None,
     ) -> None:
         self._send = send
+        self._foreseen: dict[str, list[Body]] = {}
         self.account, self.secrets, self.caller = account, secrets, caller
         self.dns: Linode = dns or self
         """For domains, which may have a token of their own."""
 
+    def foresee(self, path: str, items: list[Body]) -> None:
+        """Note a list that came inside another reply. It saves the next request for it, once."""
+        self._foreseen[path] = items
+
     def all(self, path: str, filters: Body | None = None) -> list[Body]:
         """Return the items of every page."""
+        if (foreseen := self._foreseen.pop(path, None)) is not None:
+            return foreseen
         items: list[Body] = []
         page = pages = 1
         while page <= pages:
