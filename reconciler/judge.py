@@ -11,12 +11,14 @@ from reconciler.allocation.conflicts import find_conflicts
 from reconciler.allocation.convert import to_intent
 from reconciler.allocation.intent import Intent
 from reconciler.allocation.ledger import Ledger
+from reconciler.allocation.machines import InUseAnywhere, original_of, uses_vlan
 from reconciler.core.change import predecessors
 from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_all
 from reconciler.validation.exceptions import without_excepted
+from reconciler.validation.heirs import check_templates_exist, find_echoes
 from reconciler.validation.link_names import check_link_names
 from reconciler.validation.references import check_references
 from reconciler.validation.renames import find_renames
@@ -32,6 +34,8 @@ class Context(NamedTuple):
     accepted: Callable[[], Revision] | None = None
     """Loads the revision in force, whose errors block nobody. Called only if there are any."""
     in_use: InUse = frozenset()
+    in_clouds: Container[Key] = frozenset()
+    """The resources that still have cloud objects. No such machine loses its VLAN address."""
 
 
 class Judgement(NamedTuple):
@@ -41,7 +45,7 @@ class Judgement(NamedTuple):
     intent: Intent
     allocation: Allocation
     tolerated: Collection[object]
-    """The identities of the errors that are warnings because the accepted revision has them."""
+    """The identities of errors that the accepted revision has too, or that echo a template's."""
 
     @property
     def is_refused(self) -> bool:
@@ -66,18 +70,28 @@ def judge(revision: Revision, context: Context) -> Judgement:
     refusals = admit_all(resources, compared, catalog)
     refusals += check_placement(resources, revision.settings)
     findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
+    may_be_unread = _may_be_unread(revision)
+    findings += soften(check_templates_exist(revision.heirs, resources, catalog, may_be_unread))
 
     # A resource that breaks its schema cannot be read further, even if that is only a warning.
     broken = _blamed(findings) | _blamed(found for found in refusals if found.stage == "schema")
-    findings += soften(check_references(resources, broken, catalog, _may_be_unread(revision)))
+
+    def is_excused(target: Key) -> bool:
+        return may_be_unread(target) or _is_cluster_vlan(target, resources, broken)
+
+    findings += soften(check_references(resources, broken, catalog, is_excused))
     broken |= _blamed(findings)
 
     sound = [resource for key, resource in resources.items() if key not in broken]
     declared = _Everything() if revision.findings else resources
     intent, unusable = to_intent(sound, declared)
     conflicts = [*find_conflicts(intent, old, renames), *check_link_names(sound)]
-    allocation = allocate(intent, context.ledger, renames, context.in_use, context.now)
+    in_use = InUseAnywhere(context.in_use, context.in_clouds, context.ledger)
+    allocation = allocate(intent, context.ledger, renames, in_use, context.now)
     findings += soften([*unusable, *unexcepted([*conflicts, *allocation.findings])])
+    if echoes := find_echoes(findings, revision.heirs, resources):
+        tolerated.update(echo.identity for echo in errors(echoes))
+        findings = [finding for finding in findings if finding not in echoes]
     return Judgement(findings, old, intent, allocation, tolerated)
 
 
@@ -114,7 +128,13 @@ def _blamed(findings: Iterable[Finding]) -> set[Key]:
     return {finding.resource for finding in errors(findings) if finding.resource}
 
 
-def _may_be_unread(revision: Revision) -> Callable[[str], bool]:
+def _is_cluster_vlan(key: Key, resources: Mapping[Key, Resource], broken: Container[Key]) -> bool:
+    """A written lease may name the network of a LinodeCluster, which has no manifest."""
+    cluster = original_of(key)
+    return cluster in resources and (cluster in broken or uses_vlan(resources[cluster]))
+
+
+def _may_be_unread(revision: Revision) -> Callable[[Key], bool]:
     """A name that occurs in a file we could not read whole may well be declared there."""
 
     @cache
@@ -123,4 +143,4 @@ def _may_be_unread(revision: Revision) -> Callable[[str], bool]:
         texts = (revision.files[file].replace(b"\0", b"") for file in files)  # UTF-16 too
         return {word for text in texts for word in re.findall(rb"name\W+([\w.-]+)", text)}
 
-    return lambda name: name.encode() in words()
+    return lambda key: key.name.encode() in words()

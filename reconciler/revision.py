@@ -9,13 +9,15 @@ from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Source
 from reconciler.reports.report import Summary
 from reconciler.validation.catalog import Catalog
+from reconciler.validation.heirs import with_source
 from reconciler.validation.schema.kind import DEFINITION
 from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settings
+from reconciler.validation.templates import TEMPLATE_KINDS, Heir, inherit, template_of
 
 _NOT_MANIFESTS = {
     "Settings": f"Settings are read only from {SETTINGS_FILES[0]}, at the top of the manifests.",
     **dict.fromkeys(
-        ("State", "VLANLease", "PendingAllocation", "AddressAssignment"),
+        ("State", "VLANLease", "PendingAllocation", "AddressAssignment", "CloudInventory"),
         "Only the reconciler writes this kind, on the state branch.",
     ),
     "NodeReport": "Only an agent writes this kind, on the branch of its node.",
@@ -33,6 +35,8 @@ class Revision:
     findings: list[Finding] = field(default_factory=list)
     """What went wrong in reading. With any, some resources may be missing."""
     skipped: int = 0
+    heirs: dict[Key, Heir] = field(default_factory=dict)
+    """Those that name a template. In `resources` they have what they inherit from it."""
 
     @classmethod
     def load(cls, source: Source, reader: Reader, imposed: Settings | None = None) -> "Revision":
@@ -54,6 +58,7 @@ class Revision:
         revision.findings += faults
         for document in documents:
             revision._add(document)
+        revision._apply_templates()
         return revision
 
     def _add(self, document: Document) -> None:
@@ -69,6 +74,16 @@ class Revision:
             message, hint = f"{resource.key} is declared twice", "Remove or rename one of the two."
             finding = Finding.on(resource, "conflict/duplicate", _NAME, message, hint)
             self.findings.append(finding.beside(first, _NAME))
+        elif resource.key.kind in TEMPLATE_KINDS and (template := template_of(resource)):
+            self.heirs[resource.key] = Heir(template, document.body)
+
+    def _apply_templates(self) -> None:
+        """Identify each heir again, so that no default of its own hides what it inherits."""
+        for key, heir in self.heirs.items():
+            if template := self.resources.get(heir.template):
+                document = Document(inherit(heir.written, template), self.resources[key].origin)
+                merged, _ = self.catalog.identify(document)
+                self.resources[key] = merged or self.resources[key]
 
     def manifest_files(self) -> set[str]:
         """The files that matter. The others, such as a chart's values, could hold anything."""
@@ -90,6 +105,7 @@ class Revision:
             contents[name] = self.files.get(origin.file, b"")
             return origin._replace(file=name)
 
+        findings = [with_source(found, self.heirs, self.resources) for found in findings]
         findings = [
             found._replace(
                 origin=shown(found.origin), related=found.related and shown(found.related)

@@ -7,6 +7,7 @@ from reconciler.allocation.addresses import AddressAllocation, InUse
 from reconciler.allocation.carry import CarryOver
 from reconciler.allocation.intent import Intent
 from reconciler.allocation.ledger import Ledger
+from reconciler.allocation.machines import with_stand_ins
 from reconciler.allocation.renames import InUseByAnyName, due_renames, renamed_vlans
 from reconciler.allocation.terms import Terms
 from reconciler.allocation.vlans import allocate_vlans
@@ -24,6 +25,7 @@ class Allocation(NamedTuple):
 def allocate(
     intent: Intent, before: Ledger, renames: Mapping[Key, Key], in_use: InUse, now: int
 ) -> Allocation:
+    renames = with_stand_ins(renames)
     in_use = InUseByAnyName(in_use, renames)
     renames = due_renames(renames, before)
     vlans = allocate_vlans(intent, renamed_vlans(before.vlans, renames), now)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from reconciler.allocation.convert import pool_key
 from reconciler.allocation.intent import Claim, Intent, Pool, Reservation
+from reconciler.allocation.machines import original_of
 from reconciler.allocation.spans import Span, format_address
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key, Resource
@@ -51,7 +52,7 @@ def _overlapping_pools(intent: Intent) -> Iterator[Finding]:
     anywhere, cluster = "*", ""
     furthest: dict[str, tuple[int, Key]] = {}
     warned = set()
-    pools = intent.pools.items()
+    pools = [(key, pool) for key, pool in intent.pools.items() if not original_of(key)]
     spans = sorted((span, key) for key, pool in pools for span in pool.allocatable.spans)
     for (first, last), key in spans:
         for namespace in (key.namespace, cluster) if key.namespace else (anywhere,):

@@ -15,10 +15,11 @@ from reconciler.allocation.intent import (
     Reservation,
     VlanClass,
 )
+from reconciler.allocation.machines import with_vlans
 from reconciler.allocation.spans import Span, Spans, parse_address
 from reconciler.core.duration import parse_duration
 from reconciler.core.finding import Finding
-from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
+from reconciler.core.resource import LINODE_GROUP, NETWORK_GROUP, Body, Key, Resource
 
 POOL_KINDS = ("IPAddressPool", "ClusterIPAddressPool")
 NETWORK_KINDS = ("Network", "ClusterNetwork")
@@ -35,9 +36,12 @@ def to_intent(sound: Iterable[Resource], declared: Container[Key]) -> tuple[Inte
     resource is a finding all the same, since no exception can say which address it should get.
     """
     by_kind: dict[str, list[Resource]] = defaultdict(list)
+    linode = []
     for resource in sound:
         if resource.key.group == NETWORK_GROUP:
             by_kind[resource.key.kind].append(resource)
+        elif resource.key.group == LINODE_GROUP:
+            linode.append(resource)
     findings = []
 
     def convert(kinds: Iterable[str], to: Callable[[Resource], Value | None]) -> dict[Key, Value]:
@@ -61,7 +65,7 @@ def to_intent(sound: Iterable[Resource], declared: Container[Key]) -> tuple[Inte
         interface_vlans=frozenset(convert(["NodeNetworkInterface"], _interface_vlan).values()),
         declared=declared,
     )
-    return intent, findings
+    return with_vlans(intent, linode) if linode else intent, findings
 
 
 def supply_of(accepted: Mapping[Key, Resource]) -> Intent:

@@ -1,6 +1,7 @@
 """What has been given out. Times are whole seconds since 1970."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from reconciler.allocation.spans import format_address
@@ -50,6 +51,11 @@ class Ledger:
     leases: frozenset[Lease] = frozenset()
     vlans: frozenset[VlanLease] = frozenset()
     pending: frozenset[Pending] = frozenset()
+
+    @cached_property
+    def held(self) -> dict[Key, Lease]:
+        """The live lease of each claim."""
+        return {lease.claim: lease for lease in self.leases if lease.orphaned is None}
 
     def vlan_ids(self) -> dict[Key, int]:
         return {vlan.network: vlan.id for vlan in self.vlans if vlan.released is None}

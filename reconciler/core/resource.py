@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 OWN_GROUP = "reconciler.gitops"
 NETWORK_GROUP = "network.deckhouse.io"
+LINODE_GROUP = "infrastructure.cluster.x-k8s.io"
 
 Body = dict[str, Any]
 """A parsed document. Bodies are shared between revisions, so nothing ever changes one in place."""

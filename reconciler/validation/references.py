@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from functools import cached_property, reduce
 from operator import getitem
 from typing import Any, cast
@@ -24,11 +24,12 @@ def check_references(
     resources: Mapping[Key, Resource],
     broken: Container[Key],
     catalog: Catalog,
-    excused: Callable[[str], bool],
+    excused: Callable[[Key], bool],
 ) -> list[Finding]:
     """Broken resources count as targets, but are not checked: their fields may hold anything."""
     references = _required_references(catalog)
-    advice = _Advice(resources, catalog)
+    targets = {kind for fields in references.values() for _, scopes in fields for kind in scopes}
+    advice = Advice(resources, targets, catalog)
     findings = []
     for key, resource in resources.items():
         fields = references.get((key.group, key.kind, resource.version))
@@ -37,14 +38,14 @@ def check_references(
         for reference, scopes in fields:
             for path, value in _values_at(resource.body, reference.path):
                 named = _target(value, reference, scopes, key.namespace)
-                if named is None or named in resources or excused(named[-1]):
-                    continue
-                if _is_waived(reference, resource.body, path):
+                if named is None or named in resources:
                     continue
                 target = Key(*named)
+                if excused(target) or _is_waived(reference, resource.body, path):
+                    continue
                 message = f"{format_path(path)} names {clip(str(target))}, which does not exist"
                 at_name = path if isinstance(value, str) else (*path, "name")
-                hint = advice.hint(target, reference, key.namespace or "default")
+                hint = advice.hint(target, reference.kinds, key.namespace or "default")
                 findings.append(Finding.on(resource, "reference/not-found", at_name, message, hint))
     return findings
 
@@ -112,17 +113,19 @@ def _target(
     return reference.group, kind, (namespace or "default") if scopes[kind] else "", name
 
 
-class _Advice:
+class Advice:
     """Guesses what a dangling reference was meant to name. Indexes are built at the first one."""
 
-    def __init__(self, keys: Collection[Key], catalog: Catalog) -> None:
+    def __init__(self, keys: Collection[Key], kinds: Container[str], catalog: Catalog) -> None:
+        """`kinds` are those that any reference may name."""
         self._keys = keys
+        self._kinds = kinds
         self._catalog = catalog
         self._comparisons_left = _COMPARISONS
         self._near_names: dict[Key, str | None] = {}
 
-    def hint(self, target: Key, reference: Reference, namespace: str) -> str:
-        for kind in reference.kinds:
+    def hint(self, target: Key, kinds: Iterable[str], namespace: str) -> str:
+        for kind in kinds:
             scope = namespace if self._catalog.is_namespaced(target.group, kind) else ""
             if kind != target.kind and (target.group, kind, scope, target.name) in self._keys:
                 return f"There is a {kind} of that name. Did you mean kind: {kind}?"
@@ -147,10 +150,7 @@ class _Advice:
     @cached_property
     def _targets(self) -> list[Key]:
         """Sorted, so that names which start alike are neighbours."""
-        versions = (version for kind in self._catalog for version in kind.versions.values())
-        fields = (field for version in versions for field in version.references)
-        kinds = {kind for field in fields if not field.optional for kind in field.kinds}
-        return sorted(key for key in self._keys if key.kind in kinds)
+        return sorted(key for key in self._keys if key.kind in self._kinds)
 
     @cached_property
     def _namespaces(self) -> dict[tuple[str, str, str], str]:

@@ -15,7 +15,9 @@ def claim(network, kind="Network", name="claim"):
 
 def check(*resources, broken=(), excused=(), catalog=None):
     by_key = {each.key: each for each in resources}
-    return check_references(by_key, broken, catalog or Catalog.builtin(), excused.__contains__)
+    return check_references(
+        by_key, broken, catalog or Catalog.builtin(), lambda key: key.name in excused
+    )
 
 
 def test_references_resolve_in_their_own_namespace_or_across_the_cluster():
