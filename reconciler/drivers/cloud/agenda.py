@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from reconciler.core.condition import Condition
 from reconciler.core.resource import OWN_GROUP, Key, Resource
-from reconciler.drivers.cloud.objects import Desired, Record, Ref
+from reconciler.drivers.cloud.objects import PART_FOR, Desired, Record, Ref
 from reconciler.drivers.cloud.provider import Provider, RefusedError, World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.validation.removals import DIGEST_LENGTH

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from reconciler.core.resource import Body, Key
 
+PART_FOR = " for "
+
 
 class Ref(NamedTuple):
     """Names an object before the cloud has given it an id."""
@@ -17,6 +19,11 @@ class Ref(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.type} {self.part}".strip()
+
+
+def part_for(other: Key, part: str) -> str:
+    """Spell the part of an object that is there for another resource, and follows its renames."""
+    return f"{part}{PART_FOR}{other}"
 
 
 @dataclass(frozen=True)
