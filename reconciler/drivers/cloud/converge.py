@@ -215,7 +215,7 @@ class _Object:
             request.name,
             desired.parent,
             request.place.scope,
-            tuple(sorted(desired.needs)),
+            tuple(sorted({*desired.needs, *desired.outlived_by})),
             desired.keep,
             keep_with_owner=self._ref.owner in self._session.agenda.kept_owners,
             parent_id=self._parent_id,

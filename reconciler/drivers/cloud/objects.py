@@ -58,6 +58,8 @@ class Desired:
     """What else its listing and deletion need, such as a DNS zone. JSON; may hold Outputs."""
     after: tuple[Ref, ...] = ()
     """Must be ready before it, and outlast it, though no field says so."""
+    outlived_by: tuple[Ref, ...] = ()
+    """Needed only to delete it, so they outlast it but may come after it."""
     adopt: str | None = None
     """The id of an existing object to take over."""
     keep: bool = False

@@ -63,6 +63,8 @@ class ObjectType(ABC, Generic[Client]):
     """One that is no longer wanted stays until its resource's others of this type are ready."""
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
+    shares_listing: ClassVar[bool] = False
+    """Only its deletion needs its scope, so one listing serves every scope."""
     immutable: ClassVar[frozenset[str]] = frozenset()
     known_by: ClassVar[str | None] = None
     """A field that is unique in a resource. An object whose `part` changes is followed by it."""
