@@ -112,7 +112,8 @@ def _softener(
         accepted = context.accepted()
         if accepted is revision:
             return _Everything()
-        return {finding.identity for finding in judge_accepted(accepted, context).findings}
+        judgement = judge_accepted(accepted, context)
+        return {*(finding.identity for finding in judgement.findings), *judgement.tolerated}
 
     def soften(findings: list[Finding]) -> list[Finding]:
         tolerated.update(found.identity for found in errors(findings) if found.identity in known())
@@ -131,7 +132,9 @@ def _blamed(findings: Iterable[Finding]) -> set[Key]:
 def _is_cluster_vlan(key: Key, resources: Mapping[Key, Resource], broken: Container[Key]) -> bool:
     """A written lease may name the network of a LinodeCluster, which has no manifest."""
     cluster = original_of(key)
-    return cluster in resources and (cluster in broken or uses_vlan(resources[cluster]))
+    if cluster is None or cluster not in resources:
+        return False
+    return cluster in broken or uses_vlan(resources[cluster])
 
 
 def _may_be_unread(revision: Revision) -> Callable[[Key], bool]:

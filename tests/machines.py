@@ -1,6 +1,17 @@
 """Linode machines, clusters and their templates in few words."""
 
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Contents
+from reconciler.reports.documents import as_yaml
+from reconciler.revision import Revision
+
 MACHINE = {"region": "us-ord", "type": "g6-standard-2"}
+
+
+def load(*resources, **other_files):
+    files = {f"{name}.yaml": data for name, data in other_files.items()}
+    files["resources.yaml"] = as_yaml(resources).encode()
+    return Revision.load(Contents(files), Reader())
 
 
 def linode(kind, name, spec, namespace="web", labels=None, **annotations):
