@@ -67,6 +67,11 @@ _COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
         "DRIVER": "status.nic.pci.driver",
         "VENDOR": "status.nic.pci.vendor",
     },
+    ("infrastructure.cluster.x-k8s.io", "LinodeCluster"): {
+        "HOST": "status.controlPlaneEndpoint.host",
+        "PORT": "status.controlPlaneEndpoint.port",
+        **_DRIVEN,
+    },
     NODE_REPORT: {"PHASE": "status.phase", "TIME": "status.time", "MESSAGE": "status.message"},
     RESOURCE_SLICE: {
         "NODE": "spec.nodeName",

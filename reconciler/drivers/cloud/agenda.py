@@ -92,7 +92,13 @@ def _is_set(resource: Resource, flag: str) -> bool:
 def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[Ref, Record]:
     owners = {ref.owner for ref in records}
     due = {former: new for former, new in renames.items() if new not in owners}
-    return _moved(records, lambda ref: ref._replace(owner=due.get(ref.owner, ref.owner)))
+    spelt = {str(former): str(new) for former, new in due.items()}
+
+    def moved(ref: Ref) -> Ref:
+        part, joint, other = ref.part.partition(PART_FOR)
+        return Ref(due.get(ref.owner, ref.owner), ref.type, part + joint + spelt.get(other, other))
+
+    return _moved(records, moved)
 
 
 def _new_parts(agenda: Agenda) -> dict[Ref, Ref]:

@@ -62,6 +62,8 @@ class _Object:
         if trusted := self._trusted():
             return self._remember(trusted, has_matched=True)
         found = await self._locate()
+        if found is None and self._before and self._before.id:
+            self._session.lost.add(self._ref)
         if self._session.commitment is None:
             return self._plan(found)
         writes, polls, is_new = 0, 0, False
@@ -155,6 +157,8 @@ class _Object:
         session, request = self._session, self._request
         assert session.access is not None
         earlier = session.records.get(self._ref)
+        if earlier and any(self._ref in other.needs for other in session.records.values()):
+            request = request._replace(is_repair=True)
         session.records[self._ref] = self._record()
         await session.save()
         try:

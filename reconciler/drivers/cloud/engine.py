@@ -74,7 +74,8 @@ async def _run(session: Session) -> dict[Key, list[Condition]]:
             in_the_way[ref[:2]].append(ref)
     for ref, desired in agenda.desired.items():
         first = [] if ref in session.records else in_the_way[ref[:2]]
-        session.tasks[ref] = asyncio.create_task(converge(session, desired, first))
+        converging = converge(session, desired, first)
+        session.tasks[ref] = asyncio.create_task(removals.withdrawing(ref, converging))
 
     results = await asyncio.gather(*session.tasks.values(), return_exceptions=True)
     troubles = defaultdict(list)

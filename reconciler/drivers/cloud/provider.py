@@ -43,6 +43,8 @@ class Request(NamedTuple):
     """Up to 32 of a-z, 0-9 and `-`. It tells the state and the object, so store it if you can."""
     fields: Body
     initial: Body
+    is_repair: bool = False
+    """For `create`: this replaces a lost one, which other objects of ours still need."""
 
 
 class ObjectType(ABC, Generic[Client]):
@@ -61,6 +63,8 @@ class ObjectType(ABC, Generic[Client]):
     """One that is no longer wanted goes before its resource gets new ones of this type."""
     awaits_successor: ClassVar[bool] = False
     """One that is no longer wanted stays until its resource's others of this type are ready."""
+    is_pointer: ClassVar[bool] = False
+    """It leads to what it needs, so it is deleted while that is lost and not yet replaced."""
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
     shares_listing: ClassVar[bool] = False

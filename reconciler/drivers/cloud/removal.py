@@ -2,10 +2,11 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Awaitable
 
 from reconciler.core.change import CloudChange
 from reconciler.drivers.cloud.calls import BusyError
-from reconciler.drivers.cloud.objects import Record, Ref
+from reconciler.drivers.cloud.objects import Found, Record, Ref
 from reconciler.drivers.cloud.provider import Place
 from reconciler.drivers.cloud.providers import type_of
 from reconciler.drivers.cloud.session import NotReadyError, Session
@@ -37,6 +38,17 @@ class Removals:
             await self._await_turn(record)
             await self._delete(record)
         del self._session.records[record.ref]
+
+    async def withdrawing(self, ref: Ref, converging: Awaitable[Found]) -> Found:
+        """Converge, but do not leave a pointer at an address that may soon be someone else's."""
+        try:
+            return await converging
+        except NotReadyError:
+            record = self._session.records.get(ref)
+            if record and type_of(record).is_pointer and self._session.lost & {*record.needs}:
+                await self._delete(record)
+                del self._session.records[ref]
+            raise
 
     async def _await_turn(self, record: Record) -> None:
         ref, type_ = record.ref, type_of(record)

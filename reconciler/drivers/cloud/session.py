@@ -45,6 +45,8 @@ class Session:
     commitment: Commitment | None
     changes: list[CloudChange] = field(default_factory=list)
     notes: set[str] = field(default_factory=set)
+    lost: set[Ref] = field(default_factory=set)
+    """Objects that the state knew, and that this pass found gone."""
     tasks: "dict[Ref, asyncio.Task[Found | None]]" = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)
     _next_save: "asyncio.Task[None] | None" = None

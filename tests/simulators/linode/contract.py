@@ -14,6 +14,10 @@ GAPS = {
     "It is older than replacing an instance's firewalls in one call.": (
         r"PUT \S+/linode/instances/\d+/firewalls: unknown operation",
     ),
+    "It is older than NodeBalancers in VPCs, and than replacing their firewalls in one call.": (
+        r"/nodebalancers/\d+/(vpcs|firewalls): unknown operation",
+        r"/nodebalancers\S* request (vpcs|subnet_id): unknown field",
+    ),
     "It is older than IPv6 in VPCs.": (r"/vpcs\S* \w+ \S*ipv6\w*: unknown field",),
 }
 """A reason, and patterns for the breaches that it excuses."""
