@@ -13,6 +13,7 @@ from reconciler.manifests.reader import Reader
 from reconciler.reports.clouds import cloud_commit_message
 from reconciler.reports.report import CloudReport
 from reconciler.revision import Revision
+from reconciler.state.cloud_files import Inventories
 from reconciler.state.lock import Lock, LockedError
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import Store
@@ -53,6 +54,18 @@ def preview_clouds(
         return _report(drive(world, records, approvals, None, None), is_preview=True)
     with closing(_access(revision, options, may_write=lambda: False)) as access:
         return _report(drive(world, records, approvals, access, None), is_preview=True)
+
+
+def carried_over(state: State, revision: Revision, ledger: Ledger) -> Inventories:
+    """Note renames and what is to be kept as a revision is accepted: the next may not say so."""
+    from reconciler.drivers.cloud.agenda import make_agenda
+    from reconciler.drivers.cloud.provider import World
+    from reconciler.drivers.cloud.records import inventories_of, records_in
+
+    agenda = make_agenda(World(revision.resources, ledger, {}), records_in(state.clouds), ())
+    present = {*revision.resources, *(ref.owner for ref in agenda.records)}
+    statuses = {key: each["status"] for key, each in state.clouds.items() if key in present}
+    return inventories_of(agenda.records, statuses)
 
 
 def drive_clouds(store: Store, options: CloudOptions, reader: Reader) -> CloudReport:

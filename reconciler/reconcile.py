@@ -6,8 +6,16 @@ from typing import NamedTuple
 
 from reconciler.allocation.ledger import Ledger
 from reconciler.allocation.releases import Custody, settle
-from reconciler.clouds import CloudOptions, drive_clouds, has_cloud_work, preview_clouds
+from reconciler.clouds import (
+    CloudOptions,
+    carried_over,
+    drive_clouds,
+    has_cloud_work,
+    preview_clouds,
+)
+from reconciler.core.change import Change
 from reconciler.decide import Decision, InForce, decide, manifest_blobs
+from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Tree
 from reconciler.reports.commit_message import commit_message
@@ -67,10 +75,16 @@ def _prepare(store: Store, state: State, branch: str | None, reader: Reader) -> 
     head = _next_head(state.head, decision, custody)
     message = commit_message(outcome, state.head, head)
     manifests = manifest_blobs(revision, tree) if outcome.verdict == "accepted" else None
-    update = Update(message, head, decision.ledger, manifests, decision.assignments)
+    has_news = manifests is not None and state.clouds and any(map(_is_noted, outcome.changes))
+    clouds = carried_over(state, revision, decision.ledger) if has_news else None
+    update = Update(message, head, decision.ledger, manifests, decision.assignments, clouds)
     report = Report(decision.findings, revision.summary(), outcome)
     in_force = revision if outcome.verdict == "accepted" else before.revision
     return _Prepared(update, report, state, in_force, decision.ledger)
+
+
+def _is_noted(change: Change) -> bool:
+    return change.action in ("renamed", "changed") and change.resource[:2] in DRIVEN_KINDS
 
 
 def _custody(store: Store, state: State, now: int) -> Custody:
