@@ -67,13 +67,15 @@ def drive(
 
 async def _run(session: Session) -> dict[Key, list[Condition]]:
     agenda, removals = session.agenda, Removals(session)
-    in_the_way = defaultdict(list)
+    going = defaultdict(list)
     for ref, record in agenda.obsolete.items():
         session.tasks[ref] = asyncio.create_task(removals.remove(record))
-        if type_of(record).makes_way:
-            in_the_way[ref[:2]].append(ref)
+        going[ref[:2]].append(ref)
     for ref, desired in agenda.desired.items():
-        first = [] if ref in session.records else in_the_way[ref[:2]]
+        type_ = type_of(desired)
+        first = [each for name in type_.awaits_removal_of for each in going[ref.owner, name]]
+        if type_.makes_way and ref not in session.records:
+            first += going[ref[:2]]
         converging = converge(session, desired, first)
         session.tasks[ref] = asyncio.create_task(removals.withdrawing(ref, converging))
 

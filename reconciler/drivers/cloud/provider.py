@@ -65,6 +65,8 @@ class ObjectType(ABC, Generic[Client]):
     """One that is no longer wanted stays until its resource's others of this type are ready."""
     is_pointer: ClassVar[bool] = False
     """It leads to what it needs, so it is deleted while that is lost and not yet replaced."""
+    awaits_removal_of: ClassVar[tuple[str, ...]] = ()
+    """It waits for its resource's unwanted objects of these types to go."""
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
     shares_listing: ClassVar[bool] = False

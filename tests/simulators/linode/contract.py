@@ -7,6 +7,17 @@ from tests.simulators.openapi import Contract
 DOCUMENT = "upstream/linode/openapi.yaml"
 
 GAPS = {
+    "It is older than disk encryption.": (r"/linode/instances\S* \w+ \S*disk_encryption: unknown",),
+    "It denies that a profile may have no interfaces, as a new instance's has.": (
+        r"/configs\S* reply \S*interfaces: \[\] has less than 1 item",
+    ),
+    "It is older than IPv6 and firewalls on interfaces.": (
+        r"/linode/instances\S* \w+ \S*interfaces\.ipv6: unknown field",
+        r"/devices \w+ \S*type: .*linode_interface",
+    ),
+    "It lacks the call with which Linode's SDK reads a bucket's access settings.": (
+        r"GET \S+/object-storage/buckets/\S+/access: unknown operation",
+    ),
     "It is older than Linode Interfaces.": (
         r"/linode/instances/\d+/interfaces.*: unknown operation",
         r"/linode/instances\S* \w+ (data\.)?(interface_generation|network_helper): unknown field",

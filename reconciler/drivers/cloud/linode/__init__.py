@@ -5,14 +5,14 @@ from types import ModuleType
 
 from reconciler.core.condition import Condition
 from reconciler.core.resource import Body, Resource
-from reconciler.drivers.cloud.linode import cluster, firewall, placement, vpc
+from reconciler.drivers.cloud.linode import cluster, firewall, machine, placement, storage, vpc
 from reconciler.drivers.cloud.linode.client import Linode, connect
 from reconciler.drivers.cloud.objects import Desired, Record, Ref
 from reconciler.drivers.cloud.provider import ObjectType, World
 
 __all__ = ["TYPES", "connect", "expand", "status"]
 
-_FAMILIES: tuple[ModuleType, ...] = (vpc, placement, firewall, cluster)
+_FAMILIES: tuple[ModuleType, ...] = (vpc, placement, firewall, machine, cluster, storage)
 
 TYPES: Mapping[str, ObjectType[Linode]] = {
     type_.name: type_ for family in _FAMILIES for type_ in family.TYPES

@@ -45,7 +45,7 @@ class Quantity(NamedTuple):
         return whole
 
 
-def _as_written(text: str) -> Quantity:
+def parse_quantity(text: str) -> Quantity:
     written = _QUANTITY.fullmatch(text)
     if not text or not written:
         raise ValueError(f"{text!r} is not a quantity such as 500m or 1.5Gi")
@@ -76,9 +76,9 @@ QUANTITY = Opaque("kubernetes.Quantity", Quantity.from_text)
 
 FUNCTIONS = (
     # Equal quantities need equal text, so the spelling is kept only where `rewrite` asks for it.
-    Function("quantity", (str,), QUANTITY, lambda text: Quantity(_as_written(text).nanos)),
-    Function("internal.quantityAsWritten", (str,), QUANTITY, _as_written),
-    Function("isQuantity", (str,), bool, succeeds(_as_written)),
+    Function("quantity", (str,), QUANTITY, lambda text: Quantity(parse_quantity(text).nanos)),
+    Function("internal.quantityAsWritten", (str,), QUANTITY, parse_quantity),
+    Function("isQuantity", (str,), bool, succeeds(parse_quantity)),
     Function("sign", (QUANTITY,), int, lambda it: (it.nanos > 0) - (it.nanos < 0)),
     method("isInteger", (QUANTITY,), bool, succeeds(Quantity.as_integer)),
     method("asInteger", (QUANTITY,), int, Quantity.as_integer),
