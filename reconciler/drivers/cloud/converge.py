@@ -130,6 +130,7 @@ class _Object:
         else:
             return None
         self._refuse_if_owned(found)
+        self._differences(found)  # refuses what can never match, before it becomes ours to delete
         self._announce("adopt")
         return found
 
