@@ -69,8 +69,6 @@ class ObjectType(ABC, Generic[Client]):
     """It waits for its resource's unwanted objects of these types to go."""
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
-    shares_listing: ClassVar[bool] = False
-    """Only its deletion needs its scope, so one listing serves every scope."""
     immutable: ClassVar[frozenset[str]] = frozenset()
     known_by: ClassVar[str | None] = None
     """A field that is unique in a resource. An object whose `part` changes is followed by it."""
