@@ -16,8 +16,9 @@ from reconciler.core.resource import Body, Key
 from reconciler.drivers.sops import SopsError, decrypt
 from reconciler.revision import Revision
 
-_NAME = re.compile(r"[a-z0-9][-.a-z0-9]{0,252}")
-_ENTRY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]{1,253}")
+is_secret_name = re.compile(r"[a-z0-9][-.a-z0-9]{0,252}").fullmatch
+is_entry_name = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]{1,253}").fullmatch
+
 _RECEIPT = "..generated"
 """Tells a Secret of ours from the operator's. Like Kubernetes' `..data`, it is not an entry."""
 
@@ -43,7 +44,7 @@ class Secrets:
                 return self._from_revision(Key("", "Secret", namespace, name))
             # Both Kubernetes and we swap a link, so it is followed once for all the entries.
             version = folder / "..data" if (folder / "..data").exists() else folder
-            files = (path for path in version.resolve().iterdir() if _ENTRY.fullmatch(path.name))
+            files = (path for path in version.resolve().iterdir() if is_entry_name(path.name))
             return {path.name: path.read_bytes() for path in files if not path.is_dir()}
 
     def receipt(self, namespace: str, name: str) -> Body | None:
@@ -86,7 +87,7 @@ class Secrets:
     def write(
         self, namespace: str, name: str, data: Mapping[str, bytes], receipt: Body | None = None
     ) -> None:
-        if not all(map(_ENTRY.fullmatch, data)):
+        if not all(map(is_entry_name, data)):
             raise SecretError(f"an entry of the Secret {namespace}/{name} has an unusable name")
         with self._visit(namespace, name):
             folder = self.prepare(namespace, name)
@@ -108,7 +109,7 @@ class Secrets:
 
     @contextmanager
     def _visit(self, namespace: str, name: str) -> Iterator[Path | None]:
-        if not (_NAME.fullmatch(namespace) and _NAME.fullmatch(name)):
+        if not (is_secret_name(namespace) and is_secret_name(name)):
             raise SecretError(f"no Secret can be called {name!r} in the namespace {namespace!r}")
         try:
             with self._lock:
