@@ -70,9 +70,11 @@ def _value(entry: Entry) -> str:
 
 
 def _send(method: str, path: str, body: Body | None = None) -> Body:
-    import requests
-    from akamai.edgegrid import EdgeGridAuth
-
+    try:
+        import requests
+        from akamai.edgegrid import EdgeGridAuth
+    except ModuleNotFoundError:
+        raise CloudError("Akamai needs edgegrid: pip install 'gitops-reconciler[linode]'") from None
     if unset := [name for name in ("AKAMAI_HOST", *_CREDENTIALS) if not os.environ.get(name)]:
         raise CloudError(f"Akamai Edge DNS needs the operator to set {', '.join(unset)}")
     origin = os.environ.get("RECONCILER_AKAMAI_URL") or f"https://{os.environ['AKAMAI_HOST']}"

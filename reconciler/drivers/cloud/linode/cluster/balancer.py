@@ -122,7 +122,7 @@ class NodeBalancer(ObjectType[Linode]):
 
 def _described(client: Linode, balancer: Body, subnet_labels: Mapping[int, str]) -> Found:
     path = f"{_PATH}/{balancer['id']}"
-    firewalls = sorted(str(firewall["id"]) for firewall in client.all(f"{path}/firewalls"))
+    firewalls = sorted(str(firewall["id"]) for firewall in client.get(f"{path}/firewalls")["data"])
     fields = {"label": balancer["label"], "region": balancer["region"], "firewalls": firewalls}
     outputs = {"host": balancer["ipv4"]}
     for link in client.all(f"{path}/vpcs") if subnet_labels else []:
