@@ -7,6 +7,12 @@ from tests.simulators.openapi import Contract
 DOCUMENT = "upstream/linode/openapi.yaml"
 
 GAPS = {
+    "Its storage lists come in pages, yet it names no way to ask for one.": (
+        r"GET /object-storage/(buckets|keys) query page(_size)?: unknown parameter",
+    ),
+    "It requires of a bucket a `cluster` that it does not declare; `region` took its place.": (
+        r'POST /object-storage/buckets request : "cluster" is a required property',
+    ),
     "It is older than disk encryption.": (r"/linode/instances\S* \w+ \S*disk_encryption: unknown",),
     "It denies that a profile may have no interfaces, as a new instance's has.": (
         r"/configs\S* reply \S*interfaces: \[\] has less than 1 item",
@@ -20,6 +26,8 @@ GAPS = {
     ),
     "It is older than Linode Interfaces.": (
         r"/linode/instances/\d+/interfaces.*: unknown operation",
+        r"/linode/instances request interfaces\.(public|vpc|vlan|default_route|firewall_id): unkn",
+        r'/linode/instances request interfaces: "purpose" is a required',
         r"/linode/instances\S* \w+ (data\.)?(interface_generation|network_helper): unknown field",
     ),
     "It is older than replacing an instance's firewalls in one call.": (

@@ -2,7 +2,11 @@
 
 from tests.simulators.linode.api import ApiError, route
 
-_DEVICES = {"linode": "instances", "linode_interface": "interfaces", "nodebalancer": "nodebalancers"}
+_DEVICES = {
+    "linode": "instances",
+    "linode_interface": "interfaces",
+    "nodebalancer": "nodebalancers",
+}
 
 
 def _stored(rules):

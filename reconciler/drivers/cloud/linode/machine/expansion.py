@@ -17,7 +17,7 @@ from reconciler.drivers.cloud.linode.machine.interfaces import (
 )
 from reconciler.drivers.cloud.linode.machine.networks import networks_of
 from reconciler.drivers.cloud.linode.machine.profile import PROFILE
-from reconciler.drivers.cloud.linode.membership import cluster_of
+from reconciler.drivers.cloud.linode.membership import CLUSTER_LABEL, cluster_of
 from reconciler.drivers.cloud.objects import Desired, Output, Ref
 from reconciler.drivers.cloud.provider import RefusedError, World
 from reconciler.validation.cel.libraries.quantities import parse_quantity
@@ -71,6 +71,8 @@ def _instance(machine: Resource, world: World) -> Desired:
     initial = _network(machine, cluster, world)
     initial["options"] |= _contents(spec)
     initial["user_data"] = user_data.source_of(machine)
+    labels = machine.body["metadata"].get("labels", {})
+    initial["missing_cluster"] = None if cluster else labels.get(CLUSTER_LABEL)
     ref, account = Ref(machine.key, "instance"), account_of(machine, world)
     return Desired(ref, account, machine.key.name, fields, initial, scope=store, adopt=adopt)
 

@@ -11,6 +11,7 @@ from reconciler.drivers.cloud.linode.client import Linode
 from reconciler.drivers.cloud.linode.machine import user_data
 from reconciler.drivers.cloud.linode.machine.interfaces import with_ids
 from reconciler.drivers.cloud.linode.machine.part import INSTANCES
+from reconciler.drivers.cloud.linode.membership import CLUSTER_LABEL
 from reconciler.drivers.cloud.objects import Found
 from reconciler.drivers.cloud.provider import ObjectType, Place, Request
 
@@ -35,6 +36,11 @@ class Instance(ObjectType[Linode]):
         return [_found(row) for row in client.all(INSTANCES)]
 
     def create(self, client: Linode, request: Request) -> Found:
+        if cluster := request.initial["missing_cluster"]:  # its networks could not be added later
+            raise CloudError(
+                f"the label {CLUSTER_LABEL} names the LinodeCluster {cluster}, which is not in "
+                "this namespace. Add it, or remove the label"
+            )
         body = _creation(client, request)
         parcel_tags: tuple[str, ...] = ()
         if source := request.initial["user_data"]:
@@ -64,7 +70,8 @@ class Instance(ObjectType[Linode]):
         return None
 
     def delete(self, client: Linode, found: Found, place: Place) -> None:
-        user_data.discard(client, place.scope, found.marks)
+        if user_data.can_open(client, place.scope):  # its key may have gone first, and for good
+            user_data.discard(client, place.scope, found.marks)
         client.delete(f"{INSTANCES}/{found.id}")
 
 

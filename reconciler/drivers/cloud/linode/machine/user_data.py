@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 
 from reconciler.core.duration import parse_duration
 from reconciler.core.resource import OWN_GROUP, Body, Resource
-from reconciler.drivers.cloud.calls import CloudError
+from reconciler.drivers.cloud.calls import BusyError, CloudError
 from reconciler.drivers.cloud.linode.accounts import referred
 from reconciler.drivers.cloud.linode.client import Linode
 from reconciler.drivers.cloud.linode.s3 import S3
@@ -69,6 +69,8 @@ def deliver(client: Linode, source: Body, request: Request) -> tuple[str, tuple[
             f"the user data is {len(inline):,} bytes even when gzipped, and must be under "
             f"{_INLINE_LIMIT:,}. Shorten it, or give the machine's cluster an objectStore"
         )
+    if not can_open(client, store):  # a key in the same revision may be about to generate it
+        raise BusyError(f"waiting for the Secret {store['namespace']}/{store['name']}")
     s3, bucket = _open(client, store)
     s3.put(bucket, request.mark, data)
     include = f"#include\n{s3.presigned_url(bucket, request.mark, store['seconds'])}\n"
@@ -86,6 +88,10 @@ def discard(client: Linode, store: Body | None, tags: Iterable[str]) -> None:
         if store:
             s3, bucket = _open(client, store)
             s3.delete(bucket, parcel["key"])
+
+
+def can_open(client: Linode, store: Body | None) -> bool:
+    return store is not None and client.secrets.read(store["namespace"], store["name"]) is not None
 
 
 def _open(client: Linode, store: Body) -> tuple[S3, str]:
