@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 import pytest
 
@@ -117,12 +118,15 @@ def test_plan_changes_nothing_and_a_pass_makes_repairs_and_removes_links(site, n
 def test_converged_pass_writes_nothing_to_the_kernel_or_the_remote(site, node, tmp_path):
     site.accept(bridge("br0", "eth1"), access("lab", "eth2"))
     node.agent()
-    node.agent()  # the links have had time to come up
+    time.sleep(2)  # the kernel takes up to a second to give a link its operational state
+    node.agent()
+    report = node.report()
     refs = git(site.project.remote, "for-each-ref")
     # Without this capability, any netlink write would fail the pass.
     unprivileged = ("setpriv", "--bounding-set=-net_admin", "--inh-caps=-net_admin")
     assert node.shell.run(*unprivileged, *node.command("--once")).stdout == "Applied.\n"
     assert node.shell.run(*unprivileged, "ip", "link", "set", "br0", "up", check=False).returncode
+    assert node.report() == report
     assert git(site.project.remote, "for-each-ref") == refs
     assert git(site.project.remote, "rev-list", "--count", "reconciler/nodes/one") == "1"
 
