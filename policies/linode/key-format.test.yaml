@@ -36,3 +36,10 @@ cases:
     expect: deny
     fields:
       - spec.generatedSecret.type
+  - name: a resource set needs a format under the old names too
+    object:
+      spec:
+        bucketAccess: [{bucketName: logs, permissions: read_only, region: us-ord}]
+        generatedSecret: {}
+        secretType: addons.cluster.x-k8s.io/resource-set
+    expect: deny

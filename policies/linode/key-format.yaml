@@ -13,7 +13,12 @@ spec:
   validations:
     - expression: >-
         size(object.spec.generatedSecret.?format.orValue({})) > 0 ||
+        size(object.spec.?secretDataFormat.orValue({})) > 0 ||
         object.spec.generatedSecret.type != 'addons.cluster.x-k8s.io/resource-set'
       message: >-
         a resource set has no default entries.
         Put its manifests in generatedSecret.format, or use type: Opaque.
+    - expression: >-
+        object.spec.?secretType.orValue('Opaque') == 'Opaque' ||
+        has(object.spec.generatedSecret.format) || has(object.spec.secretDataFormat)
+      message: a resource set has no default entries. Put its manifests in generatedSecret.format.

@@ -50,7 +50,7 @@ class Secrets:
     def receipt(self, namespace: str, name: str) -> Body | None:
         """Return what was noted when the Secret was generated, or None if it was not."""
         with self._visit(namespace, name) as folder:
-            if folder is None or not (folder / _RECEIPT).exists():
+            if folder is None or not _is_generated(folder):
                 return None
             return dict(json.loads((folder / _RECEIPT).read_bytes()))
 
@@ -70,11 +70,10 @@ class Secrets:
                 raise SecretError(
                     f"there is nowhere to store the Secret {namespace}/{name}. Give --secrets-dir"
                 )
-            is_ours = (folder / _RECEIPT).exists()
             is_declared = self._revision and (
                 Key("", "Secret", namespace, name) in self._revision.resources
             )
-            if not is_ours and (folder.exists() or is_declared):
+            if not _is_generated(folder) and (folder.exists() or is_declared):
                 raise SecretError(
                     f"the Secret {namespace}/{name} exists, and was not generated. "
                     "Choose another name"
@@ -103,7 +102,7 @@ class Secrets:
     def delete(self, namespace: str, name: str) -> None:
         """A Secret that we did not generate stays."""
         with self._visit(namespace, name) as folder:
-            if folder and (folder / _RECEIPT).exists():
+            if folder and _is_generated(folder):
                 folder.unlink()
                 _drop_versions(folder)
 
@@ -124,6 +123,10 @@ class Secrets:
             secret = self._revision.resources[key]
             self._decrypted[key] = decrypt(secret, self._revision.files[secret.origin.file])
         return self._decrypted[key]
+
+
+def _is_generated(folder: Path) -> bool:
+    return folder.is_symlink() and (folder / _RECEIPT).exists()
 
 
 def _version_prefix(folder: Path) -> str:

@@ -8,6 +8,7 @@ import base64
 import os
 import re
 import subprocess
+from datetime import UTC, datetime
 from functools import reduce
 from operator import getitem
 
@@ -36,6 +37,18 @@ class SopsError(Exception):
     pass
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes moments as Go reads them."""
+
+
+_Dumper.add_representer(
+    datetime,
+    lambda dumper, moment: dumper.represent_scalar(
+        "tag:yaml.org,2002:timestamp", moment.replace(tzinfo=moment.tzinfo or UTC).isoformat()
+    ),
+)
+
+
 def decrypt(secret: Resource, file: bytes) -> dict[str, bytes]:
     """The whole file is decrypted: one checksum covers all its documents, and their names."""
     try:
@@ -48,7 +61,7 @@ def _decrypted(secret: Resource, file: bytes) -> Body:
     documents = list(yaml.load_all(file, yaml.CSafeLoader))
     metadata = {"sops": _vetted(secret.body["sops"])}
     vetted = [(document or {}) | metadata for document in documents]
-    plain = _run(yaml.safe_dump_all(vetted, sort_keys=False, default_style='"'))
+    plain = _run(yaml.dump_all(vetted, Dumper=_Dumper, sort_keys=False, default_style='"'))
     document = list(yaml.load_all(plain, yaml.CSafeLoader))[secret.origin.document]
     return dict(reduce(getitem, secret.origin.path, document))
 
