@@ -82,7 +82,7 @@ class Found(NamedTuple):
     """Its tags, or whatever else `create` wrote the mark in."""
     busy: str = ""
     """What it is doing, while it can be neither used nor changed."""
-    live: Body = {}
+    live: Mapping[str, Any] = {}
     """Never stored. It saves those that are listed under it a request."""
 
     def output(self, name: str) -> Any:

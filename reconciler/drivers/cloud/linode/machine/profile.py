@@ -1,6 +1,6 @@
 """The configuration profile that an instance boots with: its kernel, devices and network helper."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reconciler.core.resource import Body
@@ -72,7 +72,7 @@ def first_profile(client: Linode, place: Place) -> Body | None:
     return min(client.all(f"{path_of(place)}/configs"), key=lambda row: row["id"], default=None)
 
 
-def _devices(row: Body) -> dict[str, Body]:
+def _devices(row: Mapping[str, Any]) -> dict[str, Body]:
     """Linode shows empty slots, and the id that a device lacks, as null."""
     return {
         slot: {name: id_ for name, id_ in device.items() if id_}
