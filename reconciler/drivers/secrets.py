@@ -19,6 +19,7 @@ from reconciler.revision import Revision
 is_secret_name = re.compile(r"[a-z0-9][-.a-z0-9]{0,252}").fullmatch
 is_entry_name = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]{1,253}").fullmatch
 
+_IDENTITY = ".identity"
 _RECEIPT = "..generated"
 """Tells a Secret of ours from the operator's. Like Kubernetes' `..data`, it is not an entry."""
 
@@ -62,6 +63,15 @@ class Secrets:
                 return sorted((path.parts[-3], path.parts[-2]) for path in receipts)
         except OSError as error:
             raise SecretError(f"the secrets directory cannot be read: {error}") from None
+
+    def identity(self) -> str:
+        """Tell this directory from another replica's. Call it after `prepare`."""
+        assert self._directory is not None
+        file = self._directory / _IDENTITY
+        with self._lock:
+            if not file.exists():
+                write_atomically(file, os.urandom(3).hex().encode(), 0o600)
+            return file.read_text().strip()
 
     def prepare(self, namespace: str, name: str) -> Path:
         """Make sure that a Secret can be stored, before something that is shown once is made."""

@@ -22,7 +22,11 @@ class Verdict(NamedTuple):
     @property
     def lets_through(self) -> bool:
         """A revision that would be held may land: holding it is the reconciler's job."""
-        return not self.objections and not (self.report and self.report.error_count)
+        report = self.report
+        has_errors = report and (
+            report.error_count or (report.clouds and report.clouds.failure_count)
+        )
+        return not (self.objections or has_errors)
 
 
 class _Update(NamedTuple):

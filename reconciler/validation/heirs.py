@@ -63,7 +63,7 @@ def find_echoes(findings: Collection[Finding], heirs: Heirs, resources: Resource
     return {
         finding
         for finding in findings
-        if finding.resource in heirs and is_echo(finding, heirs[finding.resource])
+        if (key := finding.resource) and key in heirs and is_echo(finding, heirs[key])
     }
 
 

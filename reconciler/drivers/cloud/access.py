@@ -20,9 +20,11 @@ Result = TypeVar("Result")
 
 class Listing:
     def __init__(self, found: Sequence[Found] = ()) -> None:
-        self.by_id = {each.id: each for each in found}
-        self.by_mark = {mark: each for each in reversed(found) for mark in each.marks}
-        self.by_name = {each.name: each for each in reversed(found)}
+        self.by_id: dict[str, Found] = {each.id: each for each in found}
+        self.by_mark: dict[str, Found] = {
+            mark: each for each in reversed(found) for mark in each.marks
+        }
+        self.by_name: dict[str, Found] = {each.name: each for each in reversed(found)}
 
     def ours(self, record: Record) -> Found | None:
         if record.id is not None:

@@ -53,7 +53,9 @@ def _new_mark(session: Session) -> str:
 
 class _Object:
     def __init__(self, session: Session, desired: Desired, request: Request) -> None:
-        self._session, self._desired, self._request = session, desired, request
+        self._session = session
+        self._desired = desired
+        self._request = request
         self._ref, self._type = desired.ref, type_of(desired)
         self._before = session.records.get(desired.ref)
         self._parent_id = request.place.parent.id if request.place.parent else None

@@ -302,7 +302,9 @@ def test_a_member_gets_its_leased_address_on_the_vlan(project, linode, generatio
 
     public, vlan = instance(linode)["_request"]["interfaces"]
     assert public in ({"purpose": "public"}, {"public": {}})
-    assert {"prod", "10.0.0.1/11"} <= set(vlan.get("vlan", vlan).values())
+    vlan = vlan.get("vlan", vlan)
+    assert vlan["ipam_address"] == "10.0.0.1/11"
+    assert vlan.get("label", vlan.get("vlan_label")).startswith("prod-")
     assert internal_addresses(project)[0] == "10.0.0.1"
 
 

@@ -193,6 +193,14 @@ def test_a_damaged_secret_is_mended_and_a_lost_one_gets_a_new_key(project, keys,
     assert stored(secrets_dir) == entries_of(keys.one())
 
 
+def test_a_process_with_another_secrets_directory_revokes_nothing(project, keys, tmp_path):
+    project.start(bucket(), key())
+    old = keys.one()
+    outcome = project.reconcile("--secrets-dir", tmp_path / "elsewhere")
+    assert "another secrets directory" in outcome.json["clouds"]["unready"][0]["message"]
+    assert keys.one() is old
+
+
 def test_no_key_is_made_or_revoked_with_nowhere_to_store_one(project, linode, monkeypatch):
     project.start(bucket(), key())
     monkeypatch.delenv("RECONCILER_SECRETS_DIR")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from reconciler.core.resource import Body, Resource
-from reconciler.drivers.cloud.linode.cluster import balancer, dns, ports
+from reconciler.drivers.cloud.linode.cluster import balancer, dns, ports, vlan
 from reconciler.drivers.cloud.linode.cluster.network import api_port, network_of, refuse_idle_fields
 from reconciler.drivers.cloud.objects import Desired, Record, Ref
 from reconciler.drivers.cloud.provider import World
@@ -11,6 +11,10 @@ from reconciler.drivers.cloud.provider import World
 
 def expand(cluster: Resource, world: World) -> Sequence[Desired]:
     refuse_idle_fields(cluster)
+    return [*vlan.expand(cluster, world), *_way_in(cluster, world)]
+
+
+def _way_in(cluster: Resource, world: World) -> Sequence[Desired]:
     match network_of(cluster)["loadBalancerType"]:
         case "NodeBalancer":
             nodebalancer = balancer.expand(cluster, world)
@@ -32,6 +36,6 @@ def _host(cluster: Resource, records: Mapping[Ref, Record]) -> str | None:
     return records[ref].outputs.get("host") if ref in records and kind != "external" else None
 
 
-TYPES = (balancer.NodeBalancer(), ports.Config(), ports.Backend(), *dns.TYPES)
+TYPES = (balancer.NodeBalancer(), ports.Config(), ports.Backend(), vlan.Vlan(), *dns.TYPES)
 EXPANDERS = {"LinodeCluster": expand}
 STATUSES = {"LinodeCluster": status}

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import CloudError
 from reconciler.drivers.cloud.linode.client import Linode
+from reconciler.drivers.cloud.objects import Output
 from reconciler.drivers.cloud.provider import RefusedError
 
 _IRREGULAR = {
@@ -20,8 +21,8 @@ class Networks(NamedTuple):
 
     subnet: Any
     """An id, or the `vpc` and the `label` by which `with_ids` finds one. None without a VPC."""
-    vlan: tuple[str, str] | None
-    """The label, and the machine's address."""
+    vlan: tuple[str, str | Output, str] | None
+    """The name of the cluster, the label of its VLAN, and the address of the machine."""
 
 
 def is_legacy(spec: Body) -> bool:
@@ -43,7 +44,7 @@ def legacy_interfaces(spec: Body, networks: Networks) -> list[Body]:
         vlans = [each for each in interfaces if each.get("purpose") == "vlan"]
         if (vlan := _clusters_own(vlans, "label", networks.vlan[0])) is None:
             interfaces.append(vlan := {"purpose": "vlan"})
-        vlan["label"], vlan["ipam_address"] = networks.vlan
+        vlan["label"], vlan["ipam_address"] = networks.vlan[1:]
     return interfaces
 
 
@@ -60,7 +61,7 @@ def linode_interfaces(spec: Body, networks: Networks) -> list[Body]:
         vlans = [each["vlan"] for each in interfaces if "vlan" in each]
         if (vlan := _clusters_own(vlans, "vlan_label", networks.vlan[0])) is None:
             interfaces.append({"vlan": (vlan := {})})
-        vlan["vlan_label"], vlan["ipam_address"] = networks.vlan
+        vlan["vlan_label"], vlan["ipam_address"] = networks.vlan[1:]
     return interfaces
 
 

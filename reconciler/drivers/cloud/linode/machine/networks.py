@@ -3,6 +3,7 @@
 from reconciler.allocation.machines import vlan_address
 from reconciler.core.resource import Body, Resource
 from reconciler.drivers.cloud.linode.accounts import referred
+from reconciler.drivers.cloud.linode.cluster.vlan import label_of
 from reconciler.drivers.cloud.linode.machine.interfaces import Networks
 from reconciler.drivers.cloud.objects import Output, Ref
 from reconciler.drivers.cloud.provider import RefusedError, World
@@ -16,7 +17,7 @@ def networks_of(machine: Resource, cluster: Resource | None, world: World) -> Ne
         return Networks(subnet, None)
     if (address := vlan_address(world.ledger, machine.key)) is None:
         raise RefusedError(f"no address on the VLAN of {cluster.key} is leased to the machine yet")
-    return Networks(subnet, (cluster.key.name, address))
+    return Networks(subnet, (cluster.key.name, label_of(cluster), address))
 
 
 def _subnet(owners: list[Resource], label: str | None, world: World) -> Output | Body | None:

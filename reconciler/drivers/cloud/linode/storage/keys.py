@@ -37,7 +37,9 @@ class StorageKey(ObjectType[Linode]):
         client.secrets.prepare(*address.split("/"))
         grants = request.initial["grants"]
         bucket, hostname = grants[0]["bucket_name"], _hostname(client, grants[0])
-        label = f"{request.mark} {request.name}"[:_LONGEST_LABEL].rstrip()
+        label = f"{request.mark} {client.secrets.identity()} {request.name}"[
+            :_LONGEST_LABEL
+        ].rstrip()
         key = client.create(_KEYS, {"label": label, "bucket_access": grants})
         delivery = Delivery(
             id=str(key["id"]),
@@ -58,6 +60,11 @@ class StorageKey(ObjectType[Linode]):
         (address,) = request.fields["secrets"]
         client.secrets.prepare(*address.split("/"))
         deliveries = _deliveries_of(client, found)
+        if not deliveries and client.secrets.identity() not in found.name.split():
+            raise CloudError(
+                f"the Secret {address} was written to another secrets directory. "
+                "Use that one, or raise keyGeneration to replace the key"
+            )
         if not deliveries:
             client.delete(f"{_KEYS}/{found.id}")
             return
