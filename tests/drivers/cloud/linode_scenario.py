@@ -6,6 +6,7 @@ from collections import Counter
 from copy import deepcopy
 from types import MappingProxyType
 
+from reconciler.drivers.cloud import linode
 from tests.simulators.linode import akamai, storage
 
 NAMESPACE = "web"
@@ -52,6 +53,7 @@ def _control_plane(cluster, spec, **metadata):
 
 def _dns_cluster(provider):
     network = {"loadBalancerType": "dns", "dnsProvider": provider, "dnsRootDomain": "example.com"}
+    network["useVlan"] = provider == "linode"
     cluster = resource("LinodeCluster", f"at-{provider}", REGION | {"network": network})
     return [cluster, _control_plane(f"at-{provider}", {})]
 
@@ -87,6 +89,7 @@ def _one_of_each():
 
 
 class LinodeScenario:
+    types = linode.TYPES
     objects = MappingProxyType(
         dict.fromkeys(["vpcs", "subnets", "groups", "firewalls", "buckets", "keys"], 1)
         | dict.fromkeys(["nodebalancers", "nodebalancer-configs", "nodes", "secrets", "parcels"], 1)
@@ -116,13 +119,27 @@ class LinodeScenario:
         tables = self.cloud.account.tables
         counts = Counter({name: len(table) for name, table in tables.items()})
         counts["values at Akamai"] = sum(len(row["rdata"]) for row in tables.get("recordsets", ()))
-        counts["parcels"] = sum(len(bucket["_objects"]) for bucket in tables["buckets"])
+        counts["parcels"] = len(tables["buckets"].one(label="store")["_objects"])
         counts["secrets"] = len(list((self._secrets_dir / NAMESPACE).glob("[!.]*")))
         return +counts
 
     def strangers(self):
         rows = (row for table in self.cloud.account.tables.values() for row in table)
         return [deepcopy(row) for row in rows if any(row is each for each in self._strangers)]
+
+    def change(self):
+        self.cloud.table("instances").one(label="main-0")["_firewalls"].clear()
+        bucket = self.cloud.table("buckets").one(label="backups")
+        bucket["_objects"]["snapshot", "null"] = b"data"
+        bucket["_uploads"]["unfinished"] = "snapshot"
+        bucket["_access"]["acl"] = "public-read"
+        resources = deepcopy(self.resources)
+        specs = {each["metadata"]["name"]: each["spec"] for each in resources}
+        specs["writer"]["keyGeneration"] = 1
+        specs["main-0"]["tags"] = ["blue"]
+        specs["edge"]["inboundRules"][0]["ports"] = "8443"
+        specs["at-akamai"]["network"]["dnsTTLsec"] = 600
+        return resources
 
     @staticmethod
     def purpose(request):

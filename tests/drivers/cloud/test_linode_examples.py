@@ -1,4 +1,4 @@
-"""Cluster API's own example files, filled in and given three machines, from creation to deletion."""
+"""Cluster API's example files, filled in and given three machines, from creation to deletion."""
 
 import re
 
@@ -82,7 +82,10 @@ def test_the_examples_are_created(project, linode, account, secrets_dir):
     assert census(account) == {
         **dict.fromkeys(["vpcs", "subnets", "groups", "nodebalancers", "nodebalancer-configs"], 1),
         **dict.fromkeys(["firewalls", "nodes", "buckets"], 2),
-        **{"instances": 3, "profiles": 3, "disks": 6, "keys": 4},
+        "instances": 3,
+        "profiles": 3,
+        "disks": 6,
+        "keys": 4,
     }
     assert census(linode.account) == {}
     firewall = account.table("firewalls").one(label="prod")
