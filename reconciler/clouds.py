@@ -78,6 +78,7 @@ def drive_clouds(store: Store, options: CloudOptions, reader: Reader) -> CloudRe
 
 
 def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> CloudReport:
+    from reconciler.drivers.cloud.agenda import with_notes
     from reconciler.drivers.cloud.engine import drive
     from reconciler.drivers.cloud.provider import World
     from reconciler.drivers.cloud.records import inventories_of, records_in
@@ -91,6 +92,8 @@ def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> C
             f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
         )
 
+    at_start = records_in(state.clouds)
+
     def save(
         records: "Mapping[Ref, Record]",
         spent: Collection[str],
@@ -102,7 +105,8 @@ def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> C
                 raise CannotRunError("the lock on the clouds ran out; the next pass carries on")
             unspent = tuple(each for each in newest.head.approvals if each not in spent)
             head = newest.head._replace(approvals=unspent)
-            return Update(message, head, clouds=inventories_of(records, statuses)), None
+            noted = with_notes(records, at_start, records_in(newest.clouds))
+            return Update(message, head, clouds=inventories_of(noted, statuses)), None
 
         store.update(decide)
 
@@ -115,7 +119,7 @@ def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> C
     )
     world = World(revision.resources, state.ledger, {})
     with closing(_access(revision, options, lock.may_write)) as access:
-        outcome = drive(world, records_in(state.clouds), state.head.approvals, access, commitment)
+        outcome = drive(world, at_start, state.head.approvals, access, commitment)
     report = _report(outcome, is_preview=False)
     save(outcome.records, outcome.spent, outcome.statuses, cloud_commit_message(report))
     return report

@@ -84,7 +84,7 @@ def _prepare(store: Store, state: State, branch: str | None, reader: Reader) -> 
 
 
 def _is_noted(change: Change) -> bool:
-    return change.action in ("renamed", "changed") and change.resource[:2] in DRIVEN_KINDS
+    return change.action != "removed" and change.resource[:2] in DRIVEN_KINDS
 
 
 def _custody(store: Store, state: State, now: int) -> Custody:

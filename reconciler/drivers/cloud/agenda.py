@@ -34,6 +34,7 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     for key, resource in sorted(world.resources.items()):
         if provider := provider_of(key):
             _expand(agenda, provider, resource, world)
+    agenda.records = _renamed(agenda.records, _heirs(agenda, world))
     if parts := _new_parts(agenda):
         agenda.records = _moved(agenda.records, lambda ref: parts.get(ref, ref))
     unwanted: dict[Key, list[Record]] = defaultdict(list)
@@ -53,6 +54,22 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     for owner, theirs in unwanted.items():
         _condemn(agenda, owner, theirs, approvals)
     return agenda
+
+
+def with_notes(
+    records: Mapping[Ref, Record], before: Mapping[Ref, Record], after: Mapping[Ref, Record]
+) -> dict[Ref, Record]:
+    """Give a pass's records the renames and keeps that were accepted from `before` to `after`."""
+    earlier = {record.mark: record for record in before.values()}
+    later = {record.mark: record for record in after.values()}
+    noted, renames = dict(records), {}
+    for ref, record in records.items():
+        old, new = earlier.get(record.mark, record), later.get(record.mark, record)
+        if (old.keep, old.keep_with_owner) != (new.keep, new.keep_with_owner):
+            noted[ref] = record._replace(keep=new.keep, keep_with_owner=new.keep_with_owner)
+        if new.ref.owner not in (old.ref.owner, ref.owner):
+            renames[ref.owner] = new.ref.owner
+    return _renamed(noted, renames)
 
 
 def _expand(agenda: Agenda, provider: Provider, resource: Resource, world: World) -> None:
@@ -90,6 +107,8 @@ def _is_set(resource: Resource, flag: str) -> bool:
 
 
 def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[Ref, Record]:
+    if not renames:
+        return dict(records)
     owners = {ref.owner for ref in records}
     due = {former: new for former, new in renames.items() if new not in owners}
     spelt = {str(former): str(new) for former, new in due.items()}
@@ -99,6 +118,21 @@ def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[
         return Ref(due.get(ref.owner, ref.owner), ref.type, part + joint + spelt.get(other, other))
 
     return _moved(records, moved)
+
+
+def _heirs(agenda: Agenda, world: World) -> dict[Key, Key]:
+    """A removed resource whose object a new one names by its id was renamed, not deleted."""
+    adopters = {
+        (ref.owner.kind, ref.type, desired.account, desired.adopt): ref.owner
+        for ref, desired in agenda.desired.items()
+        if desired.adopt and desired.parent is None
+    }
+    return {
+        ref.owner: heir
+        for ref, record in agenda.records.items()
+        if ref.owner not in world.resources and not (record.keep or record.keep_with_owner)
+        if (heir := adopters.get((ref.owner.kind, ref.type, record.account, record.id or "")))
+    }
 
 
 def _new_parts(agenda: Agenda) -> dict[Ref, Ref]:
