@@ -91,6 +91,9 @@ class ObjectType(ABC, Generic[Client]):
     def delete(self, client: Client, found: Found, place: Place) -> None:
         """Start the deletion. Raise `BusyError` while something is in its way."""
 
+    def sweep(self, client: Client, mark: str, place: Place) -> None:
+        """Called in place of `delete` when there is no object, for what `create` left elsewhere."""
+
     def listing_key(self, place: Place) -> object:
         """Places with the same key, which is JSON, share one listing."""
         return [place.parent and place.parent.id, place.scope]

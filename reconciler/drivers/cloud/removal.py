@@ -65,6 +65,8 @@ class Removals:
         session = self._session
         place = await self._place(record)
         found = await session.ours(record, place) if place else None
+        if place and not found and session.commitment and session.access:
+            await session.access.call(record.account, type_of(record).sweep, record.mark, place)
         if place is None or found is None:
             return
         change = CloudChange("delete", record.ref.owner, f"{record.ref.type} {found.name}")

@@ -90,6 +90,7 @@ def _one_of_each():
 
 class LinodeScenario:
     types = linode.TYPES
+    delicate_writes = ("POST .*/instances$", "POST .*/keys$")
     objects = MappingProxyType(
         dict.fromkeys(["vpcs", "subnets", "groups", "firewalls", "buckets", "keys"], 1)
         | dict.fromkeys(["nodebalancers", "nodebalancer-configs", "nodes", "secrets", "parcels"], 1)

@@ -3,8 +3,9 @@
 A scenario has `cloud` (the simulator), `resources` (with each of the provider's `types`),
 `census()` (how many objects of each type there are), `objects` (what the resources add to that),
 `strangers()` (copies of objects that are not ours), `blocked` (the resources that want their
-names), `change()` (which causes drift, and returns edited resources that need as many objects) and
-`purpose(request)` (which is the same for a write and its repetition).
+names), `change()` (which causes drift, and returns edited resources that need as many objects),
+`purpose(request)` (which is the same for a write and its repetition) and `delicate_writes` (those
+whose failure leaves something else half made).
 """
 
 import os
@@ -111,6 +112,21 @@ def test_nothing_is_duplicated_or_leaked_whichever_write_is_cut_short(
     assert scenario.strangers() == strangers
     assert project.reconcile().code == 0
     assert len(saboteur.struck) >= sum(scenario.objects.values())
+
+
+def test_resources_removed_while_half_made_leave_nothing(project, scenario):
+    empty, strangers = scenario.census(), scenario.strangers()
+    for write in scenario.delicate_writes:
+        project.write(*scenario.resources)
+        project.push()
+        fault = scenario.cloud.fail(write, None, times=float("inf"))
+        project.reconcile()
+        assert fault.has_struck
+        scenario.cloud.faults.clear()
+
+        remove_everything(project)
+        assert unready(project.reconcile()) == {}
+        assert (scenario.census(), scenario.strangers()) == (empty, strangers)
 
 
 def test_the_scenario_has_every_type_of_object(project, scenario):

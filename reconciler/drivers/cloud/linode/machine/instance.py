@@ -74,6 +74,10 @@ class Instance(ObjectType[Linode]):
             user_data.discard(client, place.scope, found.marks)
         client.delete(f"{INSTANCES}/{found.id}")
 
+    def sweep(self, client: Linode, mark: str, place: Place) -> None:
+        if user_data.can_open(client, place.scope):
+            user_data.remove(client, place.scope, mark)
+
 
 def _creation(client: Linode, request: Request) -> Body:
     body = {**request.initial["options"], **request.fields, "booted": False}

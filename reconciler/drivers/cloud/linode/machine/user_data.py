@@ -86,8 +86,12 @@ def spent(tags: Iterable[str]) -> set[str]:
 def discard(client: Linode, store: Body | None, tags: Iterable[str]) -> None:
     for parcel in filter(None, map(_PARCEL_TAG.fullmatch, tags)):
         if store:
-            s3, bucket = _open(client, store)
-            s3.delete(bucket, parcel["key"])
+            remove(client, store, parcel["key"])
+
+
+def remove(client: Linode, store: Body, mark: str) -> None:
+    s3, bucket = _open(client, store)
+    s3.delete(bucket, mark)
 
 
 def can_open(client: Linode, store: Body | None) -> bool:

@@ -34,14 +34,18 @@ class Bucket(ObjectType[Linode]):
 
     def delete(self, client: Linode, found: Found, place: Place) -> None:
         key = Delivery.read(client.secrets, place.scope) if place.scope else None
-        if key is None:
+        if key:
+            label, hostname = found.outputs["label"], found.outputs["hostname"]
+            S3(s3_host(label, hostname), key.access, key.secret, client.caller).purge(label)
+        try:
+            client.delete(f"{BUCKETS}/{found.id}")  # an empty one needs no key
+        except CloudError as error:
+            if key:
+                raise
             raise CloudError(
                 f"the bucket {found.name} cannot be emptied, since the Secret of its accessKeyRef "
-                "is missing. Put the bucket and the key back until both are ready"
-            )
-        label, hostname = found.outputs["label"], found.outputs["hostname"]
-        S3(s3_host(label, hostname), key.access, key.secret, client.caller).purge(label)
-        client.delete(f"{BUCKETS}/{found.id}")
+                f"is missing. Put the bucket and the key back until both are ready. {error}"
+            ) from None
 
 
 class BucketAccess(ObjectType[Linode]):
