@@ -44,11 +44,15 @@ class Access:
         self._secrets, self._may_write = secrets, may_write
         self._threads = ThreadPoolExecutor(concurrency)
         self._clients: dict[Account, object] = {}
+        self._callers: dict[Account, Caller] = {}
         self._fetches: dict[tuple[object, ...], _Fetch] = {}
         self._turns: dict[tuple[object, ...], asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+
+    def tenant(self, account: Account) -> str | None:
+        return self._callers[account].tenant if account in self._callers else None
 
     async def call(
         self, account: Account, method: Callable[..., Result], *arguments: Any
@@ -56,11 +60,16 @@ class Access:
         try:
             if account not in self._clients:
                 connect = provider_named(account.provider).connect
-                self._clients[account] = connect(account, self._secrets, Caller(self._may_write))
+                self._callers[account] = Caller(self._may_write)
+                self._clients[account] = connect(account, self._secrets, self._callers[account])
             call = partial(method, self._clients[account], *arguments)
             return await asyncio.get_running_loop().run_in_executor(self._threads, call)
         except SecretError as error:
             raise UncertainError(str(error)) from None  # it may have come after a request
+        except (LookupError, TypeError, ValueError) as error:
+            # One odd reply must not stop the other objects. The error's text could quote a secret.
+            name = f"{method.__qualname__}: {type(error).__name__}"
+            raise UncertainError(f"the cloud's reply was not as expected ({name})") from error
 
     async def listing(self, subject: Desired | Record, place: Place, since: float = 0) -> Listing:
         """Return a listing that began after `since`. All who ask meanwhile get the same one."""

@@ -13,6 +13,8 @@ from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.validation.removals import DIGEST_LENGTH
 from reconciler.validation.renames import find_renames
 
+_NOTES = ("keep", "keep_with_owner", "was_stopped")
+
 
 @dataclass
 class Agenda:
@@ -41,7 +43,11 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     for ref, record in agenda.records.items():
         if ref.owner in world.resources:  # noted now, since the cloud may be out of reach
             keep = agenda.desired[ref].keep if ref in agenda.desired else record.keep
-            record = record._replace(keep=keep, keep_with_owner=ref.owner in agenda.kept_owners)
+            record = record._replace(
+                keep=keep,
+                keep_with_owner=ref.owner in agenda.kept_owners,
+                was_stopped=ref.owner in agenda.stopped,
+            )
             agenda.records[ref] = record
         if ref in agenda.desired:
             agenda.records[ref] = record._replace(is_approved=False)
@@ -65,8 +71,10 @@ def with_notes(
     noted, renames = dict(records), {}
     for ref, record in records.items():
         old, new = earlier.get(record.mark, record), later.get(record.mark, record)
-        if (old.keep, old.keep_with_owner) != (new.keep, new.keep_with_owner):
-            noted[ref] = record._replace(keep=new.keep, keep_with_owner=new.keep_with_owner)
+        news = {
+            name: getattr(new, name) for name in _NOTES if getattr(new, name) != getattr(old, name)
+        }
+        noted[ref] = record._replace(**news)
         if new.ref.owner not in (old.ref.owner, ref.owner):
             renames[ref.owner] = new.ref.owner
     return _renamed(noted, renames)
@@ -85,7 +93,8 @@ def _expand(agenda: Agenda, provider: Provider, resource: Resource, world: World
 
 
 def _condemn(agenda: Agenda, owner: Key, records: list[Record], approvals: Collection[str]) -> None:
-    precious = [each for each in records if type_of(each).holds_data and not each.is_approved]
+    undecided = (each for each in records if not each.is_approved)
+    precious = [each for each in undecided if type_of(each).holds_data or each.was_stopped]
     digest = _digest(precious)
     if precious and digest not in approvals:
         agenda.held[owner] = digest

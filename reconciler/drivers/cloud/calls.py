@@ -34,10 +34,16 @@ class UncertainError(CloudError):
     """A timeout, a lost reply or a fault of the server. It may have been done all the same."""
 
 
+def missing_extra(extra: str, package: str | None) -> CloudError:
+    return CloudError(f"{package} is missing: in reconciler's checkout, pip install '.[{extra}]'")
+
+
 class Caller:
     """One for each account: when it is throttled, every thread waits."""
 
     def __init__(self, may_write: Callable[[], bool], pause: float = 0.5) -> None:
+        self.tenant: str | None = None
+        """Whose account the credentials lead to, if the provider has learnt that from a reply."""
         self._may_write = may_write
         self._pause = pause
         self._resume_at = 0.0

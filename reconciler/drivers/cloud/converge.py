@@ -226,6 +226,7 @@ class _Object:
             desired.keep,
             keep_with_owner=self._ref.owner in self._session.agenda.kept_owners,
             parent_id=self._parent_id,
+            tenant=self._session.tenant(desired),
         )
 
     def _remember(self, found: Found, has_matched: bool = False) -> Found:

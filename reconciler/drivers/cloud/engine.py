@@ -50,7 +50,7 @@ def drive(
     troubles = asyncio.run(_run(session))
     _let_go(session)
     for key, digest in agenda.held.items():
-        message = f"this would delete data. To go ahead: reconciler approve {digest}"
+        message = f"deleting this needs approval. To go ahead: reconciler approve {digest}"
         troubles[key].append(Condition.of("Ready", False, "NeedsApproval", message))
 
     conditions = {

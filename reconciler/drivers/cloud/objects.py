@@ -102,11 +102,15 @@ class Record(NamedTuple):
     keep: bool = False
     keep_with_owner: bool = False
     """Let it go if its resource is removed."""
+    was_stopped: bool = False
+    """Its resource was paused or refused, so `keep` may be out of date."""
     is_approved: bool = False
     """Its deletion has been approved."""
     id: str | None = None
     """None while it is only an intent."""
     parent_id: str | None = None
+    tenant: str | None = None
+    """Whose account it is in. Credentials can be swapped, and it must not then seem lost."""
     observed: Mapping[str, Any] = {}
     outputs: Mapping[str, Any] = {}
     applied: Mapping[str, Any] = {}

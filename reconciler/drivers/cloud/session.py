@@ -72,7 +72,18 @@ class Session:
     async def ours(self, record: Record, place: Place, since: float = 0) -> Found | None:
         """Pages shift while they are read, so only two listings show that an object is gone."""
         found = (await self.listing(record, place, since)).ours(record)
+        if found is None and record.tenant and self.tenant(record) != record.tenant:
+            raise CloudError(
+                f"the credentials are now for another account than the one with the {record.ref}. "
+                "Put the old ones back, or let the resource go with reconciler.gitops/keep"
+            )
         return found or (await self.listing(record, place, time.monotonic())).ours(record)
+
+    def tenant(self, subject: Desired | Record) -> str | None:
+        """Whose account an object's credentials lead to; as recorded, until the cloud has said."""
+        record = self.records.get(subject.ref)
+        said = self.access.tenant(subject.account) if self.access else None
+        return said or (record.tenant if record else None)
 
     async def outcome_of(self, ref: Ref) -> Found | None:
         try:

@@ -194,3 +194,21 @@ def test_run_drives_the_clouds_until_it_is_stopped(project, linode):
     assert run.returncode == 0
     assert project.reconcile().json["clouds"]["changes"] == []
     assert len(ids(linode)) == 1
+
+
+def test_token_of_another_account_makes_and_forgets_nothing(project, linode, monkeypatch):
+    project.start(vpc(), BYSTANDER)
+    theirs = linode.add_account("another-token")
+    with monkeypatch.context() as patch:
+        patch.setenv("LINODE_TOKEN", "another-token")
+        assert unready(project.reconcile())["LinodeVPC/prod"] == "Failed"
+        assert project.apply(BYSTANDER).code == 1
+    assert len(theirs.table("vpcs")) == 0
+    assert (project.reconcile().code, ids(linode)) == (0, [])
+
+
+def test_removing_a_paused_resource_waits_for_approval(project, linode):
+    project.start(vpc(), BYSTANDER)
+    project.apply(vpc(annotations={"paused": "true"}, retain=True), BYSTANDER)
+    assert unready(project.apply(BYSTANDER)) == {"LinodeVPC/prod": "NeedsApproval"}
+    assert len(ids(linode)) == 1

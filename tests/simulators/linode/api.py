@@ -5,6 +5,7 @@ import json
 import math
 import re
 import time
+import uuid
 from dataclasses import dataclass
 from functools import cached_property
 from http import HTTPStatus
@@ -102,6 +103,7 @@ class Linode(Simulator):
             account = self.account
             if request.service == "api":
                 account = self._account_of(request)
+                headers["X-Customer-UUID"] = uuid.UUID(int=id(account))
                 self._count_request(headers)
             reply = self._reply(request, _dispatch(Call(self, account, request)))
         except ApiError as error:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from reconciler.core.resource import Body
-from reconciler.drivers.cloud.calls import Caller, CloudError
+from reconciler.drivers.cloud.calls import Caller, CloudError, missing_extra
 from reconciler.drivers.cloud.objects import Account
 from reconciler.drivers.secrets import Secrets
 
@@ -78,11 +78,9 @@ def connect(account: Account, secrets: Secrets, caller: Caller) -> Linode:
     try:
         from reconciler.drivers.cloud.linode.transport import Transport
     except ModuleNotFoundError as error:
-        raise CloudError(
-            f"Linode needs the package {error.name}: pip install 'gitops-reconciler[linode]'"
-        ) from None
+        raise missing_extra("linode", error.name) from None
     dns = Linode(Transport(dns_token).send, account, secrets, caller) if dns_token else None
-    return Linode(Transport(token).send, account, secrets, caller, dns)
+    return Linode(Transport(token, caller).send, account, secrets, caller, dns)
 
 
 def _tokens(account: Account, secrets: Secrets) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from reconciler.drivers.cloud.calls import (
     CloudError,
     ThrottledError,
     UncertainError,
+    missing_extra,
 )
 
 _HOST = re.compile(r"(?:https://)?((?:[a-z0-9-]+\.)+linodeobjects\.com)/?")
@@ -97,7 +98,7 @@ def _client(url: str, access: str, secret: str) -> Any:
         from botocore.config import Config
         from botocore.session import Session
     except ModuleNotFoundError:
-        raise CloudError("S3 needs botocore: pip install 'gitops-reconciler[linode]'") from None
+        raise missing_extra("linode", "botocore") from None
     session = Session(dict.fromkeys(_AWS_SETTINGS, (None, None, None, None)))
     session.set_credentials(access, secret)
     session.register("before-sign.s3.DeleteObjects", _add_md5)

@@ -1,5 +1,6 @@
 """One request through Linode's SDK, with each failure put as the retry policy needs it."""
 
+import hashlib
 import math
 import os
 import time
@@ -7,13 +8,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from linode_api4 import ApiError, LinodeClient
-from requests import RequestException
+from requests import RequestException, Response
 from requests.adapters import HTTPAdapter
 
 from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import (
     TIMEOUT,
     BusyError,
+    Caller,
     CloudError,
     ThrottledError,
     UncertainError,
@@ -27,7 +29,7 @@ _LONGEST_MESSAGE = 500
 
 
 class Transport:
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, caller: Caller | None = None) -> None:
         url = (os.environ.get("RECONCILER_LINODE_URL") or _URL).rstrip("/")
         self._token = token
         self._sdk = LinodeClient(token, base_url=url, user_agent="reconciler", retry=False)
@@ -39,6 +41,8 @@ class Transport:
         settings = session.merge_environment_settings(url, {}, None, None, None)
         session.proxies, session.verify = settings["proxies"], settings["verify"]
         session.trust_env = False
+        if caller:
+            session.hooks["response"].append(partial(_note_tenant, caller))
 
     def send(self, method: str, path: str, body: Body | None, filters: Body | None) -> Body:
         try:
@@ -63,6 +67,11 @@ class Transport:
         if error.status == 400 and any("busy" in reason.lower() for reason in error.errors):
             return BusyError(message)
         return CloudError(message)
+
+
+def _note_tenant(caller: Caller, response: Response, **_: object) -> None:
+    if customer := response.headers.get("X-Customer-UUID"):
+        caller.tenant = hashlib.sha256(customer.encode()).hexdigest()[:12]
 
 
 def _retry_after(headers: Mapping[str, str]) -> str | None:

@@ -6,7 +6,13 @@ from collections.abc import Callable
 from ipaddress import IPv6Address
 
 from reconciler.core.resource import Body
-from reconciler.drivers.cloud.calls import TIMEOUT, CloudError, ThrottledError, UncertainError
+from reconciler.drivers.cloud.calls import (
+    TIMEOUT,
+    CloudError,
+    ThrottledError,
+    UncertainError,
+    missing_extra,
+)
 from reconciler.drivers.cloud.linode.cluster.zones import Entry, Name
 
 _CREDENTIALS = ("AKAMAI_CLIENT_TOKEN", "AKAMAI_CLIENT_SECRET", "AKAMAI_ACCESS_TOKEN")
@@ -74,7 +80,7 @@ def _send(method: str, path: str, body: Body | None = None) -> Body:
         import requests
         from akamai.edgegrid import EdgeGridAuth
     except ModuleNotFoundError:
-        raise CloudError("Akamai needs edgegrid: pip install 'gitops-reconciler[linode]'") from None
+        raise missing_extra("linode", "edgegrid") from None
     if unset := [name for name in ("AKAMAI_HOST", *_CREDENTIALS) if not os.environ.get(name)]:
         raise CloudError(f"Akamai Edge DNS needs the operator to set {', '.join(unset)}")
     origin = os.environ.get("RECONCILER_AKAMAI_URL") or f"https://{os.environ['AKAMAI_HOST']}"
