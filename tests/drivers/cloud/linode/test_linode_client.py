@@ -155,5 +155,5 @@ def test_missing_token_says_where_to_put_one(linode, secrets_dir, monkeypatch):
 def test_missing_sdk_says_what_to_install(linode, secrets_dir, monkeypatch):
     monkeypatch.delitem(sys.modules, transport.__name__)
     monkeypatch.setitem(sys.modules, "linode_api4", None)
-    with pytest.raises(CloudError, match=r"pip install 'gitops-reconciler\[linode\]'"):
+    with pytest.raises(CloudError, match=r"pip install '\.\[linode\]'"):
         client_of(secrets_dir)
