@@ -89,7 +89,7 @@ def with_clouds(command: Command) -> Command:
     @option(
         "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
     )
-    @option("--concurrency", type=click.IntRange(1, 64), default=16, help="Cloud calls at once.")
+    @option("--concurrency", type=click.IntRange(1, 64), default=32, help="Cloud calls at once.")
     @option("--cloud-wait", type=seconds, default="2m", metavar="DURATION", help="For slow work.")
     @functools.wraps(command)
     def wrapper(secrets_dir: Path | None, concurrency: int, cloud_wait: float, **rest: Any) -> None:
