@@ -43,3 +43,4 @@ cases:
         generatedSecret: {}
         secretType: addons.cluster.x-k8s.io/resource-set
     expect: deny
+    fields: [spec.secretType]

@@ -32,6 +32,7 @@ cases:
         bucketAccess: *logs
         generatedSecret: {format: {../id: "{{ .AccessKey }}"}}
     expect: deny
+    fields: [spec.generatedSecret.format.../id]
   - name: a pipeline is denied
     object:
       spec:
@@ -54,3 +55,4 @@ cases:
         generatedSecret: {format: {a: b}}
         secretDataFormat: {a: b}
     expect: deny
+    fields: [spec.generatedSecret.format]

@@ -30,7 +30,8 @@ spec:
         object.spec.generatedSecret.?format.orValue({}).all(name, template,
           name.matches(variables.entry) && template.matches(variables.plain))
       message: &message >-
-        an entry is named with letters, digits and -._, and its template may hold only
+        this entry cannot be generated.
+        Name it with letters, digits and -._, and in its template use only
         {{ .AccessKey }}, {{ .SecretKey }}, {{ .BucketName }}, {{ .BucketEndpoint }} and
         {{ .S3Endpoint }}.
     - expression: >-

@@ -27,6 +27,7 @@ cases:
         region: us-ord
         subnets: [{label: front, ipv4: 10.0.0.0/16}]
     expect: deny
+    fields: ["spec.subnets[0].ipv4"]
   - name: adding IPv6 to a subnet is denied, even with a new label
     oldObject: {spec: *one}
     object:
@@ -34,9 +35,11 @@ cases:
         region: us-ord
         subnets: [{label: public, ipv4: 10.0.0.0/24, ipv6Range: [{range: /56}]}]
     expect: deny
+    fields: ["spec.subnets[0].ipv6Range"]
   - name: adding IPv6 to a VPC is denied
     oldObject:
       spec: {region: us-ord}
     object:
       spec: {region: us-ord, ipv6Range: [{range: auto}]}
     expect: deny
+    fields: [spec.ipv6Range]

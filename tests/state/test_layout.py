@@ -90,3 +90,20 @@ def test_state_that_was_stored_in_format_1_opens_whole(project):
     plan = project.reconcile().json["plan"]
     assert (plan["verdict"], plan["leases"], ledger()) == ("accepted", [], before)
     assert git(project.remote, "rev-parse", STATE) == plan["stateCommit"]
+
+
+def test_assignments_and_cloud_objects_that_were_stored_in_format_1_open_whole(project):
+    """Never write this fixture again either."""
+    stream = FORMAT_1.with_name("format-1-drivers.fast-export").read_bytes()
+    Repository(project.remote, bare=True).run("fast-import", stdin=stream)
+    assert project.get("ipaddress")[0]["status"]["nodeName"] == "worker-1"
+    assert project.get("linodemachine")[0]["status"]["ready"] is True
+    project.git("pull", "origin", "main")
+
+    def preview():
+        return project.run("check", "--base=origin/main", "--format=json").json["clouds"]
+
+    assert preview()["changes"] == []
+    project.write(*BASE, claim("api"))
+    project.commit()
+    assert [held["name"] for held in preview()["held"]] == ["web"]
