@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from tests.project import Project
 
 CLOUD_URLS = ("RECONCILER_LINODE_URL", "RECONCILER_LINODE_S3_URL", "RECONCILER_AKAMAI_URL")
+CLOUD_URLS += ("RECONCILER_IONOS_URL",)
 
 settings.register_profile(
     "seeded",
@@ -28,7 +29,7 @@ def _own_environment(tmp_path_factory):
         "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
     )
     foreign = ("GIT_", "GITHUB_", "GITLAB_", "GITEA_", "FORGEJO_", "CI_", "RECONCILER_")
-    foreign += ("LINODE_", "AKAMAI_")
+    foreign += ("LINODE_", "AKAMAI_", "IONOS_")
     with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
         for name in [name for name in os.environ if name.startswith(foreign)]:
             patch.delenv(name)
