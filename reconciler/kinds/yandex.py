@@ -1,17 +1,57 @@
 """Machines in Yandex Cloud: the class that shapes them, and the node group that counts them."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from reconciler.kinds.base import Api, Model, NamedManifest, OpenModel, Reference, Status
+from reconciler.kinds.own import own_api
 
 _api = partial(Api, group="deckhouse.io", namespaced=False)
 _class_api = partial(_api, kind="YandexInstanceClass", plural="yandexinstanceclasses")
 _group_api = partial(_api, kind="NodeGroup", plural="nodegroups", short_names=("ng",))
 
 DiskType = Literal["network-hdd", "network-ssd", "network-ssd-nonreplicated", "network-ssd-io-m3"]
+
+
+# The place that node groups share
+
+
+class YandexCredentials(Model):
+    """A Secret with `token`, an IAM token, or `serviceAccountJSON`, an authorized key."""
+
+    namespace: str = Field(min_length=1)
+    """The namespace of the Secret."""
+    name: str = Field(min_length=1)
+    """The name of the Secret."""
+
+
+class YandexCloudSpec(Model):
+    """A folder, and what its machines get unless their group or class says otherwise."""
+
+    folder_id: str = Field(alias="folderID", min_length=1)
+    """The folder that holds the machines."""
+    zones: list[str] = Field(min_length=1, examples=[["ru-central1-a"]])
+    """The zones that groups may use. A group that names none uses them all."""
+    subnets: dict[str, str]
+    """The id of each zone's subnet, for classes without a `mainSubnet`."""
+    default_image_id: str = Field(alias="defaultImageID", min_length=1)
+    """The image for classes without an `imageID`."""
+    ssh_public_key: str | None = None
+    """Lets its holder log in to each machine as `user`."""
+    labels: dict[str, str] | None = None
+    """Cloud labels for every machine."""
+    credentials_ref: YandexCredentials | None = None
+    """If left out, the IAM token in YC_TOKEN is used."""
+
+
+class YandexCloud(NamedManifest):
+    """Where NodeGroups get their machines. They use the one named `default`, unless annotated."""
+
+    api: ClassVar[Api] = own_api("yandexclouds")
+
+    spec: YandexCloudSpec
 
 
 # Instance classes
