@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from pathlib import Path
 
 import jsonschema_rs
@@ -43,7 +44,7 @@ class Contract:
             yield f"{name} query {parameter}: unknown parameter"
         if request.json or request.method == "PUT":
             yield from _misfits(f"{name} request", operation["request"], request.json)
-        if reply:
+        if reply and reply.body and "json" in reply.headers["Content-Type"]:
             replies = operation["replies"]
             schema = replies.get(str(reply.status)) or replies["default"]
             yield from _misfits(f"{name} reply", schema, json.loads(reply.body))
@@ -77,10 +78,23 @@ def _operations(document):
                 str(code): _schema_of(each) for code, each in operation["responses"].items()
             },
         }
-        for path, item in document["paths"].items()
+        for path, item in _inlined(document["paths"], document).items()
         for method, operation in item.items()
         if method in ("get", "post", "put", "patch", "delete")
     }
+
+
+def _inlined(value, document, trail=()):
+    """Put what each `$ref` points at in its place. Inside itself, a schema allows anything."""
+    if isinstance(value, list):
+        return [_inlined(item, document, trail) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if pointer := value.get("$ref"):
+        target = reduce(getitem, pointer.split("/")[1:], document)
+        return {} if pointer in trail else _inlined(target, document, (*trail, pointer))
+    names = (name for name in value if name != "example")
+    return {name: _inlined(value[name], document, trail) for name in names}
 
 
 def _schema_of(message):
