@@ -10,6 +10,10 @@ from tests.project import Project
 
 CLOUD_URLS = ("RECONCILER_LINODE_URL", "RECONCILER_LINODE_S3_URL", "RECONCILER_AKAMAI_URL")
 CLOUD_URLS += ("RECONCILER_IONOS_URL",)
+CLOUD_URLS += ("RECONCILER_YANDEX_URL",)
+
+# Tests fork, and no fork uses gRPC, whose handlers for it would wait on threads that are serving.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 
 settings.register_profile(
     "seeded",
@@ -29,7 +33,7 @@ def _own_environment(tmp_path_factory):
         "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
     )
     foreign = ("GIT_", "GITHUB_", "GITLAB_", "GITEA_", "FORGEJO_", "CI_", "RECONCILER_")
-    foreign += ("LINODE_", "AKAMAI_", "IONOS_")
+    foreign += ("LINODE_", "AKAMAI_", "YC_", "IONOS_")
     with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
         for name in [name for name in os.environ if name.startswith(foreign)]:
             patch.delenv(name)
