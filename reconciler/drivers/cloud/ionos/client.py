@@ -1,0 +1,64 @@
+"""The IONOS Cloud API as object types use it. Paths are from the API's root, such as `/k8s`."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from reconciler.core.resource import Body
+from reconciler.drivers.cloud.calls import Caller, CloudError, missing_extra
+from reconciler.drivers.cloud.ionos.credentials import authorization
+from reconciler.drivers.cloud.objects import Account
+from reconciler.drivers.secrets import Secrets
+
+_PAGE_SIZE = 1000
+
+
+class NotFoundError(CloudError):
+    """IONOS knows no such object."""
+
+
+class Ionos:
+    def __init__(self, send: Callable[..., bytes], secrets: Secrets, caller: Caller) -> None:
+        self._send, self._caller = send, caller
+        self.secrets = secrets
+
+    def all(self, path: str) -> list[Body]:
+        """Return the items of every page. Kubernetes' lists have only one."""
+        if path.startswith("/k8s"):
+            return list(self.get(f"{path}?depth=1")["items"])
+        items: list[Body] = []
+        while True:
+            page = self.get(f"{path}?depth=1&offset={len(items)}&limit={_PAGE_SIZE}")
+            items += page["items"]
+            if len(page["items"]) < page.get("limit", _PAGE_SIZE) or not page["items"]:
+                return items
+
+    def get(self, path: str) -> Body:
+        return dict(json.loads(self._caller.read(partial(self._send, "GET", path))))
+
+    def get_yaml(self, path: str) -> bytes:
+        return self._caller.read(partial(self._send, "GET", path, accept="application/yaml"))
+
+    def create(self, path: str, properties: Body) -> Body:
+        """A POST is never repeated, since that could make a second object."""
+        request = partial(self._send, "POST", path, {"properties": properties})
+        return dict(json.loads(self._caller.create(request)))
+
+    def put(self, path: str, properties: Body) -> None:
+        self._caller.write(partial(self._send, "PUT", path, {"properties": properties}))
+
+    def patch(self, path: str, properties: Body) -> None:
+        self._caller.write(partial(self._send, "PATCH", path, properties))
+
+    def delete(self, path: str) -> None:
+        with suppress(NotFoundError):
+            self._caller.write(partial(self._send, "DELETE", path))
+
+
+def connect(account: Account, secrets: Secrets, caller: Caller) -> Ionos:
+    try:
+        from reconciler.drivers.cloud.ionos.transport import Transport
+    except ModuleNotFoundError as error:
+        raise missing_extra("ionos", error.name) from None
+    return Ionos(Transport(authorization(account, secrets)).send, secrets, caller)

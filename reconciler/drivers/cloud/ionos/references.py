@@ -1,0 +1,63 @@
+"""Which resource a reference or a selector means. They are resolved anew on each pass."""
+
+from collections import defaultdict
+
+from reconciler.core.resource import Key, Resource
+from reconciler.drivers.cloud.objects import Ref
+from reconciler.drivers.cloud.provider import RefusedError, World
+from reconciler.kinds.ionos.crossplane import COMPUTE_GROUP, K8S_GROUP, ByLabels, ByName
+
+_TYPES = {
+    "Cluster": "cluster",
+    "Datacenter": "datacenter",
+    "IPBlock": "ip-block",
+    "Lan": "lan",
+    "NodePool": "node-pool",
+}
+
+
+def ref_of(key: Key) -> Ref:
+    return Ref(key, _TYPES[key.kind])
+
+
+def is_optional(pointer: ByName | ByLabels) -> bool:
+    return pointer.policy is not None and pointer.policy.resolution == "Optional"
+
+
+def target_of(source: Resource, kind: str, pointer: ByName | ByLabels, world: World) -> Key | None:
+    """Return None if there is no target, and the pointer's policy allows that."""
+    group = K8S_GROUP if kind == "Cluster" else COMPUTE_GROUP
+    if isinstance(pointer, ByName):
+        key = Key(group, kind, "", pointer.name)
+        matches, wanted = [key] if key in world.resources else [], f"the name {pointer.name}"
+    else:
+        candidates = _by_kind(world)[group, kind]
+        matches = sorted(each.key for each in candidates if _selects(pointer, source, each))
+        wanted = f"the selector {pointer.match_labels or {}}"
+    if len(matches) > 1:
+        names = ", ".join(key.name for key in matches[:5])
+        raise RefusedError(f"more than one {kind} matches {wanted}: {names}. Narrow it to one")
+    if not matches and not is_optional(pointer):
+        raise RefusedError(f"no {kind} matches {wanted}. Add one, or give its id")
+    return matches[0] if matches else None
+
+
+def _by_kind(world: World) -> dict[tuple[str, str], list[Resource]]:
+    if _by_kind not in world.memo:
+        world.memo[_by_kind] = defaultdict(list)
+        for key, resource in world.resources.items():
+            world.memo[_by_kind][key[:2]].append(resource)
+    index: dict[tuple[str, str], list[Resource]] = world.memo[_by_kind]
+    return index
+
+
+def _selects(selector: ByLabels, source: Resource, candidate: Resource) -> bool:
+    if selector.match_controller_ref and not _controllers(source) & _controllers(candidate):
+        return False
+    labels = candidate.body["metadata"].get("labels", {})
+    return (selector.match_labels or {}).items() <= labels.items()
+
+
+def _controllers(resource: Resource) -> set[str]:
+    owners = resource.body["metadata"].get("ownerReferences", [])
+    return {owner["uid"] for owner in owners if owner.get("controller")}
