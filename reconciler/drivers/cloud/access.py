@@ -50,6 +50,9 @@ class Access:
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+        for client in self._clients.values():
+            if hasattr(client, "close"):
+                client.close()
 
     def tenant(self, account: Account) -> str | None:
         return self._callers[account].tenant if account in self._callers else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from reconciler.core.condition import Condition
 from reconciler.core.resource import OWN_GROUP, Key, Resource
 from reconciler.drivers.cloud.objects import PART_FOR, Desired, Record, Ref
-from reconciler.drivers.cloud.provider import Provider, RefusedError, World
+from reconciler.drivers.cloud.provider import PausedError, Provider, RefusedError, World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.validation.removals import DIGEST_LENGTH
 from reconciler.validation.renames import find_renames
@@ -39,7 +39,15 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
     agenda.records = _renamed(agenda.records, _heirs(agenda, world))
     if parts := _new_parts(agenda):
         agenda.records = _moved(agenda.records, lambda ref: parts.get(ref, ref))
+    for owner, theirs in _sort_out(agenda, world).items():
+        _condemn(agenda, owner, theirs, approvals)
+    return agenda
+
+
+def _sort_out(agenda: Agenda, world: World) -> dict[Key, list[Record]]:
+    """Settle what becomes of each record. Return those whose deletion may need approval."""
     unwanted: dict[Key, list[Record]] = defaultdict(list)
+    still_wanted = {ref[:2] for ref in agenda.desired}
     for ref, record in agenda.records.items():
         if ref.owner in world.resources:  # noted now, since the cloud may be out of reach
             keep = agenda.desired[ref].keep if ref in agenda.desired else record.keep
@@ -55,11 +63,11 @@ def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collecti
             continue
         elif record.keep or (record.keep_with_owner and ref.owner not in world.resources):
             agenda.let_go.add(ref)
+        elif ref[:2] in still_wanted and type_of(record).is_interchangeable:
+            agenda.obsolete[ref] = record
         else:
             unwanted[ref.owner].append(record)
-    for owner, theirs in unwanted.items():
-        _condemn(agenda, owner, theirs, approvals)
-    return agenda
+    return unwanted
 
 
 def with_notes(
@@ -83,11 +91,12 @@ def with_notes(
 def _expand(agenda: Agenda, provider: Provider, resource: Resource, world: World) -> None:
     if _is_set(resource, "keep"):
         agenda.kept_owners.add(resource.key)
-    if _is_set(resource, "paused"):
-        agenda.stopped[resource.key] = Condition("Ready", "Unknown", "Paused")
-        return
     try:
+        if _is_set(resource, "paused"):
+            raise PausedError
         agenda.desired |= {each.ref: each for each in provider.expand(resource, world)}
+    except PausedError:
+        agenda.stopped[resource.key] = Condition("Ready", "Unknown", "Paused")
     except RefusedError as error:
         agenda.stopped[resource.key] = Condition.of("Ready", False, "Refused", str(error))
 

@@ -9,12 +9,15 @@ from reconciler.drivers.cloud.calls import BusyError, CloudError, UncertainError
 from reconciler.drivers.cloud.objects import Desired, Found, Output, Record, Ref, resolved
 from reconciler.drivers.cloud.provider import Place, Request
 from reconciler.drivers.cloud.providers import type_of
+from reconciler.drivers.cloud.rollout import Rollout
 from reconciler.drivers.cloud.session import UNKNOWN, NotReadyError, Session
 
 _MOST_WRITES = 8
 
 
-async def converge(session: Session, desired: Desired, in_the_way: list[Ref]) -> Found:
+async def converge(
+    session: Session, desired: Desired, in_the_way: list[Ref], rollout: Rollout | None
+) -> Found:
     needed = {ref: await _needed(session, ref) for ref in sorted(desired.needs)}
     for ref in in_the_way:
         await session.outcome_of(ref)
@@ -26,13 +29,21 @@ async def converge(session: Session, desired: Desired, in_the_way: list[Ref]) ->
             raise NotReadyError(
                 "Waiting", f"the {output.ref} of {output.ref.owner} has no {output.name}"
             )
-        return value
+        if output.index is None or value == UNKNOWN:
+            return value
+        if output.index >= len(value):
+            raise CloudError(
+                f"the {output.ref} of {output.ref.owner} has {len(value)} {output.name}, "
+                f"so the index {output.index} is too high. Count from 0"
+            )
+        return value[output.index]
 
     record = session.records.get(desired.ref)
     place = Place(desired.parent and needed[desired.parent], resolved(desired.scope, look_up))
     mark = record.mark if record else _new_mark(session)
     name, fields, initial = resolved([desired.name, desired.fields, desired.initial], look_up)
-    return await _Object(session, desired, Request(place, name, mark, fields, initial)).settle()
+    request = Request(place, name, mark, fields, initial)
+    return await _Object(session, desired, request, rollout).settle()
 
 
 async def _needed(session: Session, ref: Ref) -> Found:
@@ -52,7 +63,10 @@ def _new_mark(session: Session) -> str:
 
 
 class _Object:
-    def __init__(self, session: Session, desired: Desired, request: Request) -> None:
+    def __init__(
+        self, session: Session, desired: Desired, request: Request, rollout: Rollout | None
+    ) -> None:
+        self._rollout = rollout
         self._session = session
         self._desired = desired
         self._request = request
@@ -63,9 +77,12 @@ class _Object:
     async def settle(self) -> Found:
         if trusted := self._trusted():
             return self._remember(trusted, has_matched=True)
-        found = await self._locate()
+        since = await self._await_operation()
+        found = await self._locate(since)
         if found is None and self._before and self._before.id:
             self._session.lost.add(self._ref)
+        if found is None and "create" not in self._desired.allows:
+            raise CloudError(f"the {self._ref} does not exist, and may not be created")
         if self._session.commitment is None:
             return self._plan(found)
         writes, polls, is_new = 0, 0, False
@@ -74,7 +91,11 @@ class _Object:
                 self._remember(found)
             doing = found.busy if found else "not listed yet" if is_new else ""
             if found and not doing and not self._differences(found):
+                if found.fault:
+                    raise CloudError(f"the {self._ref} {found.fault}")
                 return self._remember(found, has_matched=True)
+            if found is None and "create" not in self._desired.allows:
+                raise CloudError(f"the {self._ref} is gone, and may not be created")
             if not doing:
                 if writes == _MOST_WRITES:
                     raise CloudError(f"the {self._ref} does not keep what is written to it")
@@ -82,6 +103,7 @@ class _Object:
                     is_new = found is None
                     written = await (self._update(found) if found else self._create())
                     writes += 1
+                    await self._await_operation()
                     found = written or await self._look_again()
                     continue
                 except BusyError as error:
@@ -90,6 +112,17 @@ class _Object:
             await self._session.pause(self._ref, doing, polls)
             found = await self._look_again()
 
+    async def _await_operation(self) -> float:
+        """Return the time before which a listing may not show what the operation did."""
+        record = self._session.records.get(self._ref)
+        if record is None or record.operation is None:
+            return 0
+        polls = 0
+        while await self._session.is_under_way(self._desired):
+            polls += 1
+            await self._session.pause(self._ref, f"waiting for operation {record.operation}", polls)
+        return time.monotonic()
+
     def _trusted(self) -> Found | None:
         before = self._before
         if self._type.is_watched or before is None or not before.applied:
@@ -97,17 +130,28 @@ class _Object:
         is_same = (before.applied, before.parent_id) == (self._request.fields, self._parent_id)
         return before.last_seen() if is_same else None
 
-    async def _locate(self) -> Found | None:
+    async def _locate(self, since: float) -> Found | None:
         before, adopt, place = self._before, self._desired.adopt, self._request.place
         if before and adopt and before.id not in (None, adopt):
             raise CloudError(f"the {self._ref} is {before.id} already, and cannot become {adopt}")
-        if before and (
-            found := await self._session.ours(before._replace(account=self._desired.account), place)
+        if before and self._type.stays_in_scope and before.scope != place.scope:
+            await self._refuse_to_move(before)
+        elif before and (
+            found := await self._session.ours(
+                before._replace(account=self._desired.account), place, since
+            )
         ):
             return found
         if before and before.id and before.account != self._desired.account:
             raise CloudError(f"the new credentials do not see the {self._ref} {before.id}")
         return await self._adopt()
+
+    async def _refuse_to_move(self, before: Record) -> None:
+        if await self._session.ours(before, Place(None, before.scope)):
+            raise CloudError(
+                f"the {self._ref} is in {before.scope}, and cannot move to "
+                f"{self._request.place.scope}. To start anew, remove the resource and add another"
+            )
 
     async def _adopt(self) -> Found | None:
         """Take what is named by id, or is inside an object that we made. Nothing else is ours."""
@@ -131,15 +175,20 @@ class _Object:
                 )
         else:
             return None
-        self._refuse_if_owned(found)
+        if not desired.is_only_observed:
+            self._refuse_if_owned(found)
         self._differences(found)  # refuses what can never match, before it becomes ours to delete
         self._announce("adopt")
         return found
 
     def _refuse_if_owned(self, found: Found) -> None:
         place = (self._ref.type, self._parent_id, found.id)
+        agenda = self._session.agenda
         for ref, other in self._session.records.items():
-            is_free = ref == self._ref or ref in self._session.agenda.let_go
+            if self._type.stays_in_scope and other.scope != self._request.place.scope:
+                continue
+            is_observed = ref in agenda.desired and agenda.desired[ref].is_only_observed
+            is_free = ref == self._ref or ref in agenda.let_go or is_observed
             if (ref.type, other.parent_id, other.id) == place and not is_free:
                 raise CloudError(f"the {self._ref.type} {found.name} belongs to {ref.owner}")
 
@@ -159,6 +208,8 @@ class _Object:
         """The intent is pushed first, so whatever comes of the call, the next pass can find it."""
         session, request = self._session, self._request
         assert session.access is not None
+        if self._rollout:
+            await self._rollout.admit_creation(self._ref)
         earlier = session.records.get(self._ref)
         if earlier and any(self._ref in other.needs for other in session.records.values()):
             request = request._replace(is_repair=True)
@@ -177,7 +228,7 @@ class _Object:
                 session.records[self._ref] = earlier
             raise
         self._announce_creation()
-        return found
+        return session.note_operation(self._ref, found)
 
     async def _update(self, found: Found) -> Found | None:
         assert self._session.access is not None
@@ -185,7 +236,7 @@ class _Object:
         request = self._request._replace(fields=self._aim(found))
         updated = await call(account, self._type.update, found, request)
         self._announce("update", self._differences(found))
-        return updated
+        return self._session.note_operation(self._ref, updated)
 
     def _aim(self, found: Found) -> Body:
         """Return the wanted fields, with what others have added to the shared ones."""
@@ -197,6 +248,8 @@ class _Object:
         return fields
 
     def _differences(self, found: Found) -> tuple[FieldChange, ...]:
+        if "update" not in self._desired.allows:
+            return ()
         applied = self._before.applied if self._before else {}
         unchanged = {name for name in applied if applied[name] == self._request.fields.get(name)}
         differences = tuple(

@@ -16,6 +16,7 @@ from reconciler.drivers.cloud.objects import Record, Ref
 from reconciler.drivers.cloud.provider import World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.drivers.cloud.removal import Removals
+from reconciler.drivers.cloud.rollout import rollouts_in
 from reconciler.drivers.cloud.session import Commitment, NotReadyError, Session
 
 _URGENCY = ("Failed", "NeedsApproval", "InProgress", "Waiting")
@@ -67,16 +68,17 @@ def drive(
 
 async def _run(session: Session) -> dict[Key, list[Condition]]:
     agenda, removals = session.agenda, Removals(session)
+    rollouts = rollouts_in(session)
     going = defaultdict(list)
     for ref, record in agenda.obsolete.items():
-        session.tasks[ref] = asyncio.create_task(removals.remove(record))
+        session.tasks[ref] = asyncio.create_task(removals.remove(record, rollouts.get(ref)))
         going[ref[:2]].append(ref)
     for ref, desired in agenda.desired.items():
         type_ = type_of(desired)
         first = [each for name in type_.awaits_removal_of for each in going[ref.owner, name]]
         if type_.makes_way and ref not in session.records:
             first += going[ref[:2]]
-        converging = converge(session, desired, first)
+        converging = converge(session, desired, first, rollouts.get(ref))
         session.tasks[ref] = asyncio.create_task(removals.withdrawing(ref, converging))
 
     results = await asyncio.gather(*session.tasks.values(), return_exceptions=True)
@@ -105,4 +107,4 @@ def _status(key: Key, world: World, session: Session, condition: Condition) -> B
         if provider and resource
         else {}
     )
-    return own | {"conditions": [condition.to_body()]}
+    return own | {"conditions": [condition.to_body(), *own.get("conditions", [])]}

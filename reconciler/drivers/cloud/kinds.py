@@ -5,3 +5,12 @@ _LINODE_KINDS = (
     *("LinodeObjectStorageBucket", "LinodeObjectStorageKey"),
 )
 DRIVEN_KINDS = {("infrastructure.cluster.x-k8s.io", kind): "linode" for kind in _LINODE_KINDS}
+DRIVEN_KINDS["deckhouse.io", "NodeGroup"] = "yandex"
+DRIVEN_KINDS |= {
+    (f"{family}.ionoscloud.crossplane.io", kind): "ionos"
+    for family, kinds in (
+        ("compute", ("Datacenter", "IPBlock", "Lan")),
+        ("k8s", ("Cluster", "NodePool")),
+    )
+    for kind in kinds
+}

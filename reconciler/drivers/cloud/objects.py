@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from reconciler.core.resource import Body, Key
 
 PART_FOR = " for "
+
+Write = Literal["create", "update"]
+WRITES: frozenset[Write] = frozenset(["create", "update"])
 
 
 class Ref(NamedTuple):
@@ -32,6 +35,8 @@ class Output:
 
     ref: Ref
     name: str = "id"
+    index: int | None = None
+    """Picks one item, where the value is a list."""
 
 
 class Account(NamedTuple):
@@ -40,6 +45,21 @@ class Account(NamedTuple):
     provider: str
     namespace: str = ""
     secret: str = ""
+    entry: str = ""
+    """Of the Secret, where the provider has no fixed name for it."""
+
+
+class Bounds(NamedTuple):
+    """How far a set may stray from its wanted size while its members are replaced."""
+
+    surge: int
+    unavailable: int
+
+
+class Operation(NamedTuple):
+    """Work that a write has begun, and that may yet fail."""
+
+    id: str
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,14 @@ class Desired:
     """The id of an existing object to take over."""
     keep: bool = False
     """When it is no longer wanted, let it go and do not delete it."""
+    allows: frozenset[Write] = WRITES
+    """Without `create` it must exist, and without `update` it is taken as it is."""
+    bounds: Bounds | None = None
+    """Puts it in a set with those whose part is the same up to a `/`. It must have no parent."""
+
+    @property
+    def is_only_observed(self) -> bool:
+        return self.keep and not self.allows
 
     @property
     def needs(self) -> set[Ref]:
@@ -84,6 +112,8 @@ class Found(NamedTuple):
     """What it is doing, while it can be neither used nor changed."""
     live: Mapping[str, Any] = {}
     """Never stored. It saves those that are listed under it a request."""
+    fault: str = ""
+    """What is wrong with it by the cloud's own account, though its fields may match."""
 
     def output(self, name: str) -> Any:
         return self.id if name == "id" else {**self.fields, **self.outputs}.get(name)
@@ -115,6 +145,8 @@ class Record(NamedTuple):
     outputs: Mapping[str, Any] = {}
     applied: Mapping[str, Any] = {}
     """The fields with which it last matched. A difference in one that is still wanted is drift."""
+    operation: str | None = None
+    """The last write's, until its end is seen, so that a later pass can tell of its failure."""
 
     def last_seen(self) -> Found | None:
         if self.id is None:

@@ -8,7 +8,7 @@ from reconciler.allocation.ledger import Ledger
 from reconciler.core.condition import Condition
 from reconciler.core.resource import Body, Key, Resource
 from reconciler.drivers.cloud.calls import Caller
-from reconciler.drivers.cloud.objects import Account, Desired, Found, Record, Ref
+from reconciler.drivers.cloud.objects import Account, Desired, Found, Operation, Record, Ref
 from reconciler.drivers.secrets import Secrets
 
 Client = TypeVar("Client")
@@ -16,6 +16,10 @@ Client = TypeVar("Client")
 
 class RefusedError(Exception):
     """A resource cannot be carried out. Its objects stay as they are, and this is its condition."""
+
+
+class PausedError(Exception):
+    """A resource is paused in a way of its provider's own. Its objects stay as they are."""
 
 
 class World(NamedTuple):
@@ -55,6 +59,8 @@ class ObjectType(ABC, Generic[Client]):
     """`create` stores the mark. If not, an object is ours by its name, once we meant to make it."""
     holds_data: ClassVar[bool] = False
     """Deleting it needs approval."""
+    is_interchangeable: ClassVar[bool] = False
+    """While its resource wants others of this type, it goes without approval all the same."""
     goes_with_parent: ClassVar[bool] = False
     """Deleting its parent deletes it."""
     comes_with_parent: ClassVar[bool] = False
@@ -69,6 +75,8 @@ class ObjectType(ABC, Generic[Client]):
     """It waits for its resource's unwanted objects of these types to go."""
     is_watched: ClassVar[bool] = True
     """If not, one that has matched is not listed again until it, or its parent, is to change."""
+    stays_in_scope: ClassVar[bool] = False
+    """Its id means something only in its scope, which can change only once it is gone."""
     immutable: ClassVar[frozenset[str]] = frozenset()
     known_by: ClassVar[str | None] = None
     """A field that is unique in a resource. An object whose `part` changes is followed by it."""
@@ -80,19 +88,26 @@ class ObjectType(ABC, Generic[Client]):
         """Return all of them, whoever made them. Raise rather than return a part."""
 
     @abstractmethod
-    def create(self, client: Client, request: Request) -> Found | None:
+    def create(self, client: Client, request: Request) -> Found | Operation | None:
         """Return the object if the reply shows it as `list` would; else it is listed again."""
 
     @abstractmethod
-    def update(self, client: Client, found: Found, request: Request) -> Found | None:
+    def update(self, client: Client, found: Found, request: Request) -> Found | Operation | None:
         """Take one step towards the request. It is called again while there is a difference."""
 
     @abstractmethod
-    def delete(self, client: Client, found: Found, place: Place) -> None:
+    def delete(self, client: Client, found: Found, place: Place) -> Operation | None:
         """Start the deletion. Raise `BusyError` while something is in its way."""
 
     def sweep(self, client: Client, mark: str, place: Place) -> None:
         """Called in place of `delete` when there is no object, for what `create` left elsewhere."""
+
+    def failure_of(self, client: Client, operation: str) -> str | None:
+        """Say why an `Operation` failed, if it did. Raise `BusyError` until it ends."""
+
+    def is_available(self, found: Found) -> bool:
+        """Whether a rollout may count on it."""
+        return not found.busy
 
     def listing_key(self, place: Place) -> object:
         """Places with the same key, which is JSON, share one listing."""
@@ -109,12 +124,12 @@ class Provider(Protocol):
     TYPES: Mapping[str, ObjectType[Any]]
 
     def expand(self, resource: Resource, world: World) -> Sequence[Desired]:
-        """Pure. May raise `RefusedError`."""
+        """Pure. May raise `RefusedError` or `PausedError`."""
 
     def status(
         self, resource: Resource, world: World, records: Mapping[Ref, Record], ready: Condition
     ) -> Body:
-        """Pure. The engine adds the conditions. `records` are those of every resource."""
+        """Pure. The engine adds the Ready condition. `records` are those of every resource."""
 
     def connect(self, account: Account, secrets: Secrets, caller: Caller) -> object:
         """Make the client that object types are given. Raise `CloudError` if it cannot be."""

@@ -9,6 +9,7 @@ from reconciler.drivers.cloud.calls import BusyError
 from reconciler.drivers.cloud.objects import Found, Record, Ref
 from reconciler.drivers.cloud.provider import Place
 from reconciler.drivers.cloud.providers import type_of
+from reconciler.drivers.cloud.rollout import Rollout
 from reconciler.drivers.cloud.session import NotReadyError, Session
 
 
@@ -31,11 +32,13 @@ class Removals:
             return self._carrier(record.parent)
         return ref
 
-    async def remove(self, record: Record) -> None:
+    async def remove(self, record: Record, rollout: Rollout | None) -> None:
         if (carrier := self._carrier(record.ref)) != record.ref:
             await self._session.outcome_of(carrier)
         else:
             await self._await_turn(record)
+            if rollout:
+                await rollout.admit_deletion(record.ref)
             await self._delete(record)
         del self._session.records[record.ref]
 
@@ -76,9 +79,12 @@ class Removals:
         polls, is_started = 0, False
         while found:
             doing = "being deleted"
+            await session.is_under_way(record)
             try:
                 if not is_started:
-                    await session.access.call(record.account, type_of(record).delete, found, place)
+                    delete = type_of(record).delete
+                    begun = await session.access.call(record.account, delete, found, place)
+                    session.note_operation(record.ref, begun)
                     session.announce(change)
                     is_started = True
                     found = await session.ours(record, place, time.monotonic())

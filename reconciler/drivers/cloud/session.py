@@ -9,9 +9,10 @@ from typing import NamedTuple
 from reconciler.core.change import CloudChange
 from reconciler.drivers.cloud.access import Access, Listing
 from reconciler.drivers.cloud.agenda import Agenda
-from reconciler.drivers.cloud.calls import CloudError
-from reconciler.drivers.cloud.objects import Desired, Found, Record, Ref
+from reconciler.drivers.cloud.calls import BusyError, CloudError
+from reconciler.drivers.cloud.objects import Desired, Found, Operation, Record, Ref
 from reconciler.drivers.cloud.provider import Place
+from reconciler.drivers.cloud.providers import type_of
 
 UNKNOWN = "(known once it exists)"
 
@@ -57,7 +58,7 @@ class Session:
         return self.agenda.records
 
     async def listing(self, subject: Desired | Record, place: Place, since: float = 0) -> Listing:
-        if place.parent and place.parent.id == UNKNOWN:
+        if UNKNOWN in (place.parent and place.parent.id, place.scope):
             return Listing()
         if self.access:
             try:
@@ -84,6 +85,30 @@ class Session:
         record = self.records.get(subject.ref)
         said = self.access.tenant(subject.account) if self.access else None
         return said or (record.tenant if record else None)
+
+    def note_operation(self, ref: Ref, written: Found | Operation | None) -> Found | None:
+        """Record the operation that a write began, or pass on the object that it returned."""
+        if not isinstance(written, Operation):
+            return written
+        self.records[ref] = self.records[ref]._replace(operation=written.id)
+        return None
+
+    async def is_under_way(self, subject: Desired | Record) -> bool:
+        """Ask after an object's operation. One that has failed is raised, once."""
+        ref = subject.ref
+        operation = self.records[ref].operation if ref in self.records else None
+        if operation is None or self.commitment is None or self.access is None:
+            return False
+        try:
+            failure = await self.access.call(
+                subject.account, type_of(subject).failure_of, operation
+            )
+        except BusyError:
+            return True
+        self.records[ref] = self.records[ref]._replace(operation=None)
+        if failure:
+            raise CloudError(f"{ref}: {failure}")
+        return False
 
     async def outcome_of(self, ref: Ref) -> Found | None:
         try:
