@@ -203,7 +203,7 @@ class Ionos(Simulator):
         return {"id": row.id, "type": KINDS[row.kind].type, "href": self._url(row.path)}
 
     def _shown(self, row):
-        properties = row.properties | KINDS[row.kind].derived(row)
+        properties = row.properties | KINDS[row.kind].derived(self, row)
         return self._reference(row) | {"metadata": {"state": row.state}, "properties": properties}
 
 

@@ -66,6 +66,9 @@ class IpBlocks(Kind):
         require(row.properties["size"] > 0, "The size must be positive")
 
     def check_deletion(self, cloud, row):
+        require(not self.derived(cloud, row)["ipConsumers"], "An address of the block is in use")
+
+    def derived(self, cloud, row):
         used = {ip for pool in cloud.rows("nodepools") for ip in pool.properties["publicIps"]}
         used |= {cluster.properties.get("natGatewayIp") for cluster in cloud.rows("k8s")}
-        require(used.isdisjoint(row.properties["ips"]), "An address of the block is in use")
+        return {"ipConsumers": [{"ip": ip} for ip in row.properties["ips"] if ip in used]}

@@ -57,7 +57,7 @@ class _Managed(Kind):
     def check_deletion(self, cloud, row):
         require(row.state != "DEPLOYING", f"The {self.type} is DEPLOYING")
 
-    def derived(self, row):
+    def derived(self, cloud, row):
         return {"availableUpgradeVersions": VERSIONS[_age(row.properties) + 1 :]}
 
 
@@ -81,9 +81,9 @@ class Clusters(_Managed):
         super().check_deletion(cloud, row)
         require(not cloud.children(row), "The cluster still has node pools")
 
-    def derived(self, row):
+    def derived(self, cloud, row):
         viable = VERSIONS[: _age(row.properties) + 1]
-        return super().derived(row) | {"viableNodePoolVersions": viable}
+        return super().derived(cloud, row) | {"viableNodePoolVersions": viable}
 
 
 class NodePools(_Managed):

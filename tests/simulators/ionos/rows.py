@@ -49,6 +49,6 @@ class Kind:
     def check_deletion(self, cloud, row):
         """Refuse while something is in the way."""
 
-    def derived(self, row):
+    def derived(self, cloud, row):
         """Properties that follow from the others."""
         return {}
