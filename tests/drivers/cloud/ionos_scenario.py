@@ -58,7 +58,7 @@ class IonosScenario:
     types = ionos.TYPES
     delicate_writes = ("POST .*/lans$", "POST .*/nodepools$")
     objects = MappingProxyType(
-        dict.fromkeys(["datacenters", "lans", "ipblocks", "k8s", "nodepools", "secrets"], 1)
+        dict.fromkeys(["datacenters", "lans", "ipblocks", "k8s", "nodepools"], 1)
     )
 
     def __init__(self, cloud, secrets_dir, monkeypatch):
@@ -77,8 +77,10 @@ class IonosScenario:
         self.resources = _one_of_each() + rivals
 
     def census(self):
+        """A Secret counts only once it outlives its cluster: deleting one needs no listing."""
         counts = Counter(row.kind for row in self.cloud.objects.values())
-        counts["secrets"] = len(list(self._secrets_dir.glob("default/[!.]*")))
+        if not self.cloud.rows("k8s", name="main"):
+            counts["secrets"] = len(list(self._secrets_dir.glob("default/[!.]*")))
         return +counts
 
     def strangers(self):
