@@ -53,6 +53,8 @@ class Simulator(ABC):
     """Requests are answered one at a time, so a route needs no lock. Their latency overlaps."""
 
     services: tuple[str, ...]
+    start_method = "fork"
+    """How `multiprocessing` starts a pass that is to be killed."""
 
     def __init__(self):
         self.latency = 0

@@ -46,8 +46,6 @@ class Yandex(Simulator):
         """Of service accounts, in PEM, by the key's id."""
         self.bounds = None
         """A write that leaves them fails the test."""
-        self.extremes = None
-        """The furthest that writes have gone since there were bounds."""
         self._replays = {}
 
     @contextmanager
@@ -99,9 +97,7 @@ class Yandex(Simulator):
 
     def _check_bounds(self, request, zone, before):
         """A write is not to blame for a zone that was out of bounds and that it made no worse."""
-        running, total = now = self._headcount(zone)
-        so_far = self.extremes or now
-        self.extremes = Bounds(min(so_far.least_running, running), max(so_far.most, total))
+        running, total = self._headcount(zone)
         has_too_few = running < min(self.bounds.least_running, before.least_running)
         if has_too_few or total > max(self.bounds.most, before.most):
             self.crashes.append(

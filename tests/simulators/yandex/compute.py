@@ -28,16 +28,16 @@ class Compute:
         self.page_size = 1000
         self.polls = 0
         """How many reads still show a change as under way."""
+        self.boot_polls = 0
+        """How many more it takes to make an instance."""
         self._work = {}
         self._numbers = count(1)
 
     def poll(self):
-        for work in self._work.values():
+        for id, work in self._work.copy().items():
             work.polls_left -= 1
-        self._finish([id for id, work in self._work.items() if work.polls_left < 0])
-
-    def settle(self):
-        self._finish(list(self._work))
+            if work.polls_left < 0:
+                self._work.pop(id).finish()
 
     def list(self, message):
         self._check_folder(message.folder_id)
@@ -112,12 +112,9 @@ class Compute:
                 operation.response.Pack(_basic_view(instance))
 
         instance.status = meanwhile
-        self._work[instance.id] = _Work(self.polls, finish)
+        polls = self.polls + (self.boot_polls if verb == "Create" else 0)
+        self._work[instance.id] = _Work(polls, finish)
         return operation
-
-    def _finish(self, ids):
-        for id in ids:
-            self._work.pop(id).finish()
 
     def _instance(self, id):
         require(id in self.instances, f"Instance {id} not found", 404)

@@ -12,6 +12,7 @@ import grpc
 from google.protobuf import json_format, message_factory
 
 from tests.simulators.server import Request
+from tests.simulators.yandex.clock import keep_real_time
 from yandex.cloud.compute.v1 import instance_service_pb2, instance_service_pb2_grpc
 from yandex.cloud.iam.v1 import iam_token_service_pb2, iam_token_service_pb2_grpc
 from yandex.cloud.operation import operation_service_pb2, operation_service_pb2_grpc
@@ -71,6 +72,7 @@ def _relay(respond, method, message, context):
 @contextmanager
 def serving(respond):
     """Yield the URL. `respond` gives a `Reply`, or None for what a dropped connection gives."""
+    keep_real_time()
     with ThreadPoolExecutor(64) as threads:
         server = grpc.server(threads, options=[("grpc.so_reuseport", 0)])
         for service, (_, stubs) in _SERVICES.items():
