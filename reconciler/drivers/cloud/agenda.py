@@ -33,6 +33,7 @@ class Agenda:
 
 def make_agenda(world: World, records: Mapping[Ref, Record], approvals: Collection[str]) -> Agenda:
     agenda = Agenda(_renamed(records, find_renames(world.resources)[0]))
+    world = world._replace(records=agenda.records)
     for key, resource in sorted(world.resources.items()):
         if provider := provider_of(key):
             _expand(agenda, provider, resource, world)

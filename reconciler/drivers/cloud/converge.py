@@ -81,8 +81,6 @@ class _Object:
         found = await self._locate(since)
         if found is None and self._before and self._before.id:
             self._session.lost.add(self._ref)
-        if found is None and "create" not in self._desired.allows:
-            raise CloudError(f"the {self._ref} does not exist, and may not be created")
         if self._session.commitment is None:
             return self._plan(found)
         writes, polls, is_new = 0, 0, False
@@ -91,11 +89,7 @@ class _Object:
                 self._remember(found)
             doing = found.busy if found else "not listed yet" if is_new else ""
             if found and not doing and not self._differences(found):
-                if found.fault:
-                    raise CloudError(f"the {self._ref} {found.fault}")
-                return self._remember(found, has_matched=True)
-            if found is None and "create" not in self._desired.allows:
-                raise CloudError(f"the {self._ref} is gone, and may not be created")
+                return self._accept(found)
             if not doing:
                 if writes == _MOST_WRITES:
                     raise CloudError(f"the {self._ref} does not keep what is written to it")
@@ -122,6 +116,18 @@ class _Object:
             polls += 1
             await self._session.pause(self._ref, f"waiting for operation {record.operation}", polls)
         return time.monotonic()
+
+    def _accept(self, found: Found) -> Found:
+        if found.fault:
+            raise CloudError(f"the {self._ref} {found.fault}")
+        return self._remember(found, has_matched=True)
+
+    def _refuse_unless_creatable(self) -> None:
+        if "create" not in self._desired.allows:
+            raise CloudError(
+                f"the {self._ref} does not exist, and may not be created. "
+                "Adopt one by its id, or allow its creation"
+            )
 
     def _trusted(self) -> Found | None:
         before = self._before
@@ -198,6 +204,7 @@ class _Object:
 
     def _plan(self, found: Found | None) -> Found:
         if found is None:
+            self._refuse_unless_creatable()
             self._announce_creation()
             return Found(UNKNOWN, self._request.name, self._request.fields)
         if differences := self._differences(found):
@@ -206,6 +213,7 @@ class _Object:
 
     async def _create(self) -> Found | None:
         """The intent is pushed first, so whatever comes of the call, the next pass can find it."""
+        self._refuse_unless_creatable()
         session, request = self._session, self._request
         assert session.access is not None
         if self._rollout:

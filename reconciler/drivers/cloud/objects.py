@@ -60,6 +60,8 @@ class Operation(NamedTuple):
     """Work that a write has begun, and that may yet fail."""
 
     id: str
+    object_id: str | None = None
+    """Of the object that it makes, if that is known already."""
 
 
 @dataclass(frozen=True)

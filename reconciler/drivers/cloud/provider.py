@@ -29,6 +29,8 @@ class World(NamedTuple):
     ledger: Ledger
     memo: dict[object, Any]
     """For indexes that several resources share. It lasts as long as the world."""
+    records: Mapping[Ref, Record] = {}
+    """For `expand`: as the pass found them, so that an earlier choice can stand."""
 
 
 class Place(NamedTuple):

@@ -90,7 +90,8 @@ class Session:
         """Record the operation that a write began, or pass on the object that it returned."""
         if not isinstance(written, Operation):
             return written
-        self.records[ref] = self.records[ref]._replace(operation=written.id)
+        record = self.records[ref]
+        self.records[ref] = record._replace(operation=written.id, id=written.object_id or record.id)
         return None
 
     async def is_under_way(self, subject: Desired | Record) -> bool:

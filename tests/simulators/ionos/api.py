@@ -142,7 +142,7 @@ class Ionos(Simulator):
         if request.method not in kind.verbs:
             raise ApiError(405, "Method not allowed")
         given = request.json.get("properties", {}) if request.method == "PUT" else request.json
-        given = _without_nulls(given)
+        given = _without_nulls(given) if request.method == "PUT" else given
         for field in given.keys() - kind.mutable:
             is_same = given[field] == row.properties.get(field)
             require(is_same, f"[(root).properties.{field}] Attribute cannot be changed")

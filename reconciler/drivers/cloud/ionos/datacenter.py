@@ -6,7 +6,7 @@ from reconciler.core.resource import Body
 from reconciler.drivers.cloud.ionos.client import Ionos
 from reconciler.drivers.cloud.ionos.entity import Entity, picked
 from reconciler.drivers.cloud.ionos.managed import Managed
-from reconciler.drivers.cloud.objects import Desired, Found
+from reconciler.drivers.cloud.objects import Desired, Found, Operation
 from reconciler.drivers.cloud.provider import Request
 from reconciler.kinds.ionos.compute import DatacenterSpec
 
@@ -38,7 +38,7 @@ class Datacenter(Entity):
             marks=frozenset(_MARK.findall(item["properties"].get("description") or "")),
         )
 
-    def create(self, client: Ionos, request: Request) -> Found:
+    def create(self, client: Ionos, request: Request) -> Found | Operation:
         return self.post(client, request, request.fields | _marked(request))
 
     def changes(self, found: Found, request: Request) -> Body:

@@ -1,5 +1,6 @@
 """What all objects of the Cloud API share: an id, properties and a state, in a collection."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -9,7 +10,7 @@ from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import BusyError
 from reconciler.drivers.cloud.ionos.client import Ionos, NotFoundError
 from reconciler.drivers.cloud.ionos.managed import Managed
-from reconciler.drivers.cloud.objects import Desired, Found
+from reconciler.drivers.cloud.objects import Desired, Found, Operation
 from reconciler.drivers.cloud.provider import ObjectType, Place, Request
 from reconciler.kinds.ionos.crossplane import ManagedSpec
 
@@ -62,17 +63,19 @@ class Entity(ObjectType[Ionos]):
             fault=f"is {state} at IONOS" if has_failed else "",
         )
 
-    def create(self, client: Ionos, request: Request) -> Found:
+    def create(self, client: Ionos, request: Request) -> Found | Operation:
         return self.post(client, request, request.fields)
 
-    def post(self, client: Ionos, request: Request, properties: Body) -> Found:
+    def post(self, client: Ionos, request: Request, properties: Body) -> Found | Operation:
         """What is empty is left out, since the API refuses some empty values."""
         filled = {name: value for name, value in properties.items() if value not in ("", [], {})}
         body = given(filled) | {"name": request.name}
-        return self.found(client.create(self.path(request.place), body))
+        reply = client.create(self.path(request.place), body)
+        item = json.loads(reply.body)
+        return reply.operation(str(item["id"])) or self.found(item)
 
-    def update(self, client: Ionos, found: Found, request: Request) -> None:
-        client.patch(self.path(request.place, found), self.changes(found, request))
+    def update(self, client: Ionos, found: Found, request: Request) -> Operation | None:
+        return client.patch(self.path(request.place, found), self.changes(found, request))
 
     def changes(self, found: Found, request: Request) -> Body:
         return {
@@ -81,11 +84,22 @@ class Entity(ObjectType[Ionos]):
             if not self.matches(name, wanted, found.fields.get(name))
         }
 
-    def delete(self, client: Ionos, found: Found, place: Place) -> None:
+    def delete(self, client: Ionos, found: Found, place: Place) -> Operation | None:
         if found.busy:
             raise BusyError(found.busy)
         self.await_clearance(client, found, place)
-        client.delete(self.path(place, found))
+        return client.delete(self.path(place, found))
+
+    def failure_of(self, client: Ionos, operation: str) -> str | None:
+        try:
+            request = client.get(f"/requests/{operation}/status")["metadata"]
+        except NotFoundError:
+            return None  # too old to be remembered, so the listing tells what came of it
+        if request["status"] in ("QUEUED", "RUNNING"):
+            raise BusyError(request["status"])
+        if request["status"] == "FAILED":
+            return f"IONOS could not carry out the request: {request.get('message', operation)}"
+        return None
 
     def await_clearance(self, client: Ionos, found: Found, place: Place) -> None:
         """Raise `BusyError` while something is in the way of its deletion."""

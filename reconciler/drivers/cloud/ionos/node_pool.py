@@ -23,7 +23,7 @@ from reconciler.drivers.cloud.ionos.pool_networks import (
     wanted_addresses,
     wanted_lans,
 )
-from reconciler.drivers.cloud.objects import Desired, Found
+from reconciler.drivers.cloud.objects import Desired, Found, Operation
 from reconciler.drivers.cloud.provider import Place, RefusedError, Request
 from reconciler.kinds.ionos.k8s import NodePoolSpec
 
@@ -94,7 +94,7 @@ class NodePool(KubernetesEntity):
             return set(flat(wanted)) == set(flat(found))
         return super().matches(field, wanted, found)
 
-    def create(self, client: Ionos, request: Request) -> Found:
+    def create(self, client: Ionos, request: Request) -> Found | Operation:
         _await_cluster(client, request.place)
         properties = _sent(request.initial | request.fields, request.mark)
         if "cpuFamily" not in properties:

@@ -1,4 +1,4 @@
-"""Which resource a reference or a selector means. They are resolved anew on each pass."""
+"""Which resource a reference or a selector means."""
 
 from collections import defaultdict
 
@@ -33,6 +33,7 @@ def target_of(source: Resource, kind: str, pointer: ByName | ByLabels, world: Wo
     else:
         candidates = _by_kind(world)[group, kind]
         matches = sorted(each.key for each in candidates if _selects(pointer, source, each))
+        matches = _earlier_choice(source, pointer, matches, world) or matches
         wanted = f"the selector {pointer.match_labels or {}}"
     if len(matches) > 1:
         names = ", ".join(key.name for key in matches[:5])
@@ -40,6 +41,16 @@ def target_of(source: Resource, kind: str, pointer: ByName | ByLabels, world: Wo
     if not matches and not is_optional(pointer):
         raise RefusedError(f"no {kind} matches {wanted}. Add one, or give its id")
     return matches[0] if matches else None
+
+
+def _earlier_choice(
+    source: Resource, selector: ByLabels, matches: list[Key], world: World
+) -> list[Key]:
+    """What a selector chose stands while it matches, unless it is always to be resolved."""
+    record = world.records.get(ref_of(source.key))
+    if record is None or (selector.policy and selector.policy.resolve == "Always"):
+        return []
+    return [key for key in matches if ref_of(key) in record.needs]
 
 
 def _by_kind(world: World) -> dict[tuple[str, str], list[Resource]]:
@@ -54,7 +65,7 @@ def _by_kind(world: World) -> dict[tuple[str, str], list[Resource]]:
 def _selects(selector: ByLabels, source: Resource, candidate: Resource) -> bool:
     if selector.match_controller_ref and not _controllers(source) & _controllers(candidate):
         return False
-    labels = candidate.body["metadata"].get("labels", {})
+    labels: dict[str, str] = candidate.body["metadata"].get("labels", {})
     return (selector.match_labels or {}).items() <= labels.items()
 
 

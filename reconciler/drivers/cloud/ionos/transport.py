@@ -12,7 +12,7 @@ from urllib3.exceptions import HTTPError
 
 from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import TIMEOUT, CloudError, ThrottledError, UncertainError
-from reconciler.drivers.cloud.ionos.client import NotFoundError
+from reconciler.drivers.cloud.ionos.client import NotFoundError, Reply
 
 _URL = "https://api.ionos.com/cloudapi/v6"
 _CONNECTIONS = 256
@@ -30,7 +30,7 @@ class Transport:
 
     def send(
         self, method: str, path: str, body: Body | None = None, accept: str = "application/json"
-    ) -> bytes:
+    ) -> Reply:
         headers = {
             "Accept": accept,
             "Authorization": self._authorization,
@@ -47,7 +47,7 @@ class Transport:
                 _preload_content=False,
                 _request_timeout=TIMEOUT,
             )
-            return bytes(reply.data)
+            return Reply(reply.data, reply.headers.get("Location", ""))
         except ApiException as error:
             raise self._classified(error, request) from None
         except HTTPError as error:
