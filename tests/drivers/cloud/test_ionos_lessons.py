@@ -127,3 +127,17 @@ def test_a_long_operation_is_followed_across_passes(project, ionos):
         assert (outcome.code, unready(outcome).get("NodePool/main")) == (0, reason)
         ionos.settle()
     assert [write.method for write in ionos.writes] == ["POST"] * 3
+
+
+def test_a_pool_whose_cluster_and_datacenter_were_deleted_is_made_in_their_successors(
+    project, ionos, secrets_dir
+):
+    secret = {"namespace": "default", "name": "access"}
+    project.start(*foundation(writeConnectionSecretToRef=secret), lan(), pool(lans=[config("lan")]))
+    ionos.objects.clear()
+
+    assert unready(project.reconcile()) == {}
+
+    cluster, made = ionos.one("k8s"), ionos.one("nodepools")
+    assert (made.parent, made.properties["datacenterId"]) == (cluster, ionos.one("lans").parent.id)
+    assert cluster.id in (secrets_dir / "default" / "access" / "server").read_text()
