@@ -8,16 +8,17 @@ names), `change()` (which causes drift, and returns edited resources that need a
 whose failure leaves something else half made).
 """
 
-import os
-import signal
 from collections import Counter
 
 import pytest
 
+from tests.drivers.cloud.ionos_scenario import IonosScenario
 from tests.drivers.cloud.linode_scenario import LinodeScenario
 from tests.drivers.cloud.passes import remove_everything, unready
+from tests.drivers.cloud.saboteur import Saboteur
+from tests.drivers.cloud.yandex_scenario import YandexScenario
 
-SCENARIOS = {"linode": LinodeScenario}
+SCENARIOS = {"ionos": IonosScenario, "linode": LinodeScenario, "yandex": YandexScenario}
 """By the name of the simulator's fixture."""
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -32,52 +33,6 @@ def scenario(request, project, secrets_dir, monkeypatch):
     assert project.run("init").code == 0
     project.run("plan")  # so that forked passes find the driver imported
     return made
-
-
-class Saboteur:
-    """Strikes each write the first time that it is tried, so every pass gets one write further."""
-
-    def __init__(self, project, scenario, takes_effect, kills):
-        self.project, self.scenario, self.struck = project, scenario, set()
-        self._kills, self._victim = kills, None
-        self._fault = scenario.cloud.fail(
-            status=None,
-            times=float("inf"),
-            takes_effect=takes_effect,
-            only=self._is_new,
-            then=self._kill,
-        )
-
-    def run_until_unharmed(self):
-        for _ in range(60):
-            strikes = self._fault.seen
-            self._forked_pass() if self._kills else self.project.reconcile()
-            if self._fault.seen == strikes:
-                return
-        pytest.fail("the passes never run out of writes")
-
-    def _is_new(self, request):
-        purpose = self.scenario.purpose(request)
-        is_new = purpose not in self.struck
-        self.struck.add(purpose)
-        return is_new
-
-    def _kill(self):
-        if self._victim:
-            os.kill(self._victim, signal.SIGKILL)
-
-    def _forked_pass(self):
-        strikes = self._fault.seen
-        self._victim = os.fork()
-        if self._victim == 0:
-            code = 70
-            try:
-                code = self.project.reconcile("--concurrency=1").code
-            finally:
-                os._exit(code)
-        code = os.waitstatus_to_exitcode(os.waitpid(self._victim, 0)[1])
-        self._victim = None
-        assert code in ([-signal.SIGKILL] if self._fault.seen > strikes else [0, 1])
 
 
 def assert_converged(project, scenario, empty):
