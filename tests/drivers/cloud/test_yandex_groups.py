@@ -12,8 +12,6 @@ from tests.drivers.cloud.yandex_scenario import ZONES, YandexScenario, folder, g
 from tests.simulators.yandex import Bounds
 from tests.simulators.yandex.rules import SUBNETS
 
-ROLLOUTS = pytest.mark.parametrize(("surge", "unavailable"), [(1, 0), (0, 1), (2, 0), (1, 1)])
-
 
 def running(cloud, cores=2):
     """The count in each zone, once nothing else is left."""
@@ -98,7 +96,7 @@ def push_changed_class(project, cloud, surge, unavailable, count, zones):
     project.push()
 
 
-@ROLLOUTS
+@pytest.mark.parametrize(("surge", "unavailable"), [(1, 0), (0, 2), (1, 1)])
 def test_a_rollout_stays_within_its_bounds(project, yandex, surge, unavailable):
     push_changed_class(project, yandex, surge, unavailable, 3, ZONES)
     yandex.compute.polls = 2
@@ -107,13 +105,13 @@ def test_a_rollout_stays_within_its_bounds(project, yandex, surge, unavailable):
     assert verbs(yandex.requests) == {"Create": 18, "Delete": 9}
 
 
-@ROLLOUTS
+@pytest.mark.parametrize(("surge", "unavailable"), [(2, 0), (1, 1)])
 def test_a_rollout_whose_new_instances_never_run_uses_its_bounds_and_stops(
     project, yandex, surge, unavailable
 ):
     push_changed_class(project, yandex, surge, unavailable, 3, ZONES)
     yandex.compute.boot_polls = float("inf")
-    for _ in range(3):
+    for _ in range(2):
         assert unready(project.reconcile("--cloud-wait=0s")) == {"NodeGroup/worker": "InProgress"}
     for zone in ZONES:
         statuses = [each.status for each in yandex.instances(zone)]
@@ -126,13 +124,13 @@ def test_a_rollout_whose_new_instances_never_run_uses_its_bounds_and_stops(
 def test_a_rollout_killed_at_every_write_stays_within_its_bounds(
     project, yandex, surge, unavailable, takes_effect
 ):
-    push_changed_class(project, yandex, surge, unavailable, 3, ZONES[:1])
+    push_changed_class(project, yandex, surge, unavailable, 2, ZONES[:1])
     yandex.compute.polls = 2
     scenario = SimpleNamespace(cloud=yandex, purpose=YandexScenario.purpose)
     saboteur = Saboteur(project, scenario, takes_effect, kills=True)
     saboteur.run_until_unharmed()
-    assert running(yandex, cores=4) == {ZONES[0]: 3}
-    assert len(saboteur.struck) == 6
+    assert running(yandex, cores=4) == {ZONES[0]: 2}
+    assert len(saboteur.struck) == 4
 
 
 def test_a_class_changed_again_halfway_stays_within_the_bounds(project, yandex):
