@@ -33,6 +33,7 @@ class Ionos(Simulator):
     def __init__(self):
         super().__init__()
         self.polls = 0
+        self.contract = 31001
         self.objects = {}
         """By path."""
         self.addresses = ip_network("198.18.0.0/15").hosts()
@@ -80,6 +81,9 @@ class Ionos(Simulator):
             return self.error(error.status, str(error))
 
     def _route(self, request, path):
+        if path == "/contracts":
+            contract = {"type": "contract", "properties": {"contractNumber": self.contract}}
+            return Reply.of({"id": "contracts", "type": "collection", "items": [contract]})
         if match := re.fullmatch("/requests/(.+)/status", path):
             return self._request_status(match[1])
         if path.endswith("/kubeconfig"):

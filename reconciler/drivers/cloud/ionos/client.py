@@ -1,10 +1,11 @@
 """The IONOS Cloud API as object types use it. Paths are from the API's root, such as `/k8s`."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from reconciler.core.resource import Body
@@ -37,6 +38,7 @@ class Ionos:
 
     def all(self, path: str) -> list[Body]:
         """Return the items of every page. Kubernetes' lists have only one."""
+        self._caller.tenant = self._contract
         if path.startswith("/k8s"):
             return list(self.get(f"{path}?depth=1")["items"])
         items: list[Body] = []
@@ -45,6 +47,14 @@ class Ionos:
             items += page["items"]
             if len(page["items"]) < page.get("limit", _PAGE_SIZE) or not page["items"]:
                 return items
+
+    @cached_property
+    def _contract(self) -> str:
+        """Tells when credentials have been swapped for those of another contract."""
+        numbers = sorted(
+            each["properties"]["contractNumber"] for each in self.get("/contracts")["items"]
+        )
+        return hashlib.sha256(str(numbers).encode()).hexdigest()[:12]
 
     def get(self, path: str) -> Body:
         return dict(json.loads(self._caller.read(partial(self._send, "GET", path)).body))
