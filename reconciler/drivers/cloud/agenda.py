@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from reconciler.core.condition import Condition
 from reconciler.core.resource import OWN_GROUP, Key, Resource
-from reconciler.drivers.cloud.objects import PART_FOR, Desired, Record, Ref
+from reconciler.drivers.cloud.objects import PART_FOR, Desired, Output, Record, Ref
 from reconciler.drivers.cloud.provider import PausedError, Provider, RefusedError, World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.validation.removals import DIGEST_LENGTH
@@ -141,8 +141,17 @@ def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[
 
 def _heirs(agenda: Agenda, world: World) -> dict[Key, Key]:
     """A removed resource whose object a new one names by its id was renamed, not deleted."""
+
+    def scope_of(each: Desired | Record) -> object:
+        scope = each.scope if type_of(each).stays_in_scope else None
+        if isinstance(scope, Output) and scope.ref in agenda.desired:
+            scope = agenda.desired[scope.ref].adopt or scope
+        if isinstance(scope, Output) and scope.ref in agenda.records:
+            return agenda.records[scope.ref].id
+        return scope
+
     adopters = {
-        (ref.owner.kind, ref.type, desired.account, desired.adopt): ref.owner
+        (ref.owner.kind, ref.type, desired.account, scope_of(desired), desired.adopt): ref.owner
         for ref, desired in agenda.desired.items()
         if desired.adopt and desired.parent is None
     }
@@ -150,7 +159,11 @@ def _heirs(agenda: Agenda, world: World) -> dict[Key, Key]:
         ref.owner: heir
         for ref, record in agenda.records.items()
         if ref.owner not in world.resources and not (record.keep or record.keep_with_owner)
-        if (heir := adopters.get((ref.owner.kind, ref.type, record.account, record.id or "")))
+        if (
+            heir := adopters.get(
+                (ref.owner.kind, ref.type, record.account, scope_of(record), record.id or "")
+            )
+        )
     }
 
 

@@ -147,6 +147,8 @@ class _Object:
                 before._replace(account=self._desired.account), place, since
             )
         ):
+            if adopt and not self._desired.is_only_observed:  # it may have only observed till now
+                self._refuse_if_owned(found)
             return found
         if before and before.id and before.account != self._desired.account:
             raise CloudError(f"the new credentials do not see the {self._ref} {before.id}")
@@ -188,15 +190,9 @@ class _Object:
         return found
 
     def _refuse_if_owned(self, found: Found) -> None:
-        place = (self._ref.type, self._parent_id, found.id)
-        agenda = self._session.agenda
-        for ref, other in self._session.records.items():
-            if self._type.stays_in_scope and other.scope != self._request.place.scope:
-                continue
-            is_observed = ref in agenda.desired and agenda.desired[ref].is_only_observed
-            is_free = ref == self._ref or ref in agenda.let_go or is_observed
-            if (ref.type, other.parent_id, other.id) == place and not is_free:
-                raise CloudError(f"the {self._ref.type} {found.name} belongs to {ref.owner}")
+        claim = self._record()._replace(id=found.id)
+        if holder := self._session.other_holder(claim, even_if_going=True):
+            raise CloudError(f"the {self._ref.type} {found.name} belongs to {holder}")
 
     async def _look_again(self) -> Found | None:
         record = self._session.records.get(self._ref)

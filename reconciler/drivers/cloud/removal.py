@@ -39,6 +39,9 @@ class Removals:
             await self._await_turn(record)
             if rollout:
                 await rollout.admit_deletion(record.ref)
+            elif type_of(record).is_interchangeable:  # its set is given up, perhaps for another
+                for successor in self._successors.get(record.ref[:2], []):
+                    await self._session.outcome_of(successor)
             await self._delete(record)
         del self._session.records[record.ref]
 
@@ -70,7 +73,7 @@ class Removals:
         found = await session.ours(record, place) if place else None
         if place and not found and session.commitment and session.access:
             await session.access.call(record.account, type_of(record).sweep, record.mark, place)
-        if place is None or found is None:
+        if place is None or found is None or session.other_holder(record._replace(id=found.id)):
             return
         change = CloudChange("delete", record.ref.owner, f"{record.ref.type} {found.name}")
         if session.commitment is None or session.access is None:

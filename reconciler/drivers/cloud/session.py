@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reconciler.core.change import CloudChange
+from reconciler.core.resource import Key
 from reconciler.drivers.cloud.access import Access, Listing
 from reconciler.drivers.cloud.agenda import Agenda
 from reconciler.drivers.cloud.calls import BusyError, CloudError
@@ -110,6 +111,21 @@ class Session:
         if failure:
             raise CloudError(f"{ref}: {failure}")
         return False
+
+    def other_holder(self, claim: Record, even_if_going: bool = False) -> Key | None:
+        """Return the resource, if any, that manages the claimed object under another record."""
+        agenda = self.agenda
+        for ref, other in self.records.items():
+            if other.id != claim.id or other.parent_id != claim.parent_id:
+                continue
+            if ref == claim.ref or ref.type != claim.ref.type or ref in agenda.let_go:
+                continue
+            if type_of(claim).stays_in_scope and other.scope != claim.scope:
+                continue
+            is_observed = ref in agenda.desired and agenda.desired[ref].is_only_observed
+            if not is_observed and (even_if_going or ref not in agenda.obsolete):
+                return ref.owner
+        return None
 
     async def outcome_of(self, ref: Ref) -> Found | None:
         try:

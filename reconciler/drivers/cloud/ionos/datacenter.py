@@ -3,11 +3,12 @@
 import re
 
 from reconciler.core.resource import Body
+from reconciler.drivers.cloud.calls import BusyError
 from reconciler.drivers.cloud.ionos.client import Ionos
 from reconciler.drivers.cloud.ionos.entity import Entity, picked
 from reconciler.drivers.cloud.ionos.managed import Managed
 from reconciler.drivers.cloud.objects import Desired, Found, Operation
-from reconciler.drivers.cloud.provider import Request
+from reconciler.drivers.cloud.provider import Place, Request
 from reconciler.kinds.ionos.compute import DatacenterSpec
 
 _MARK = re.compile(r" ?\[(rc-[-a-z0-9]+)\]\Z")
@@ -44,6 +45,11 @@ class Datacenter(Entity):
     def changes(self, found: Found, request: Request) -> Body:
         changes = super().changes(found, request)
         return changes | _marked(request) if "description" in changes else changes
+
+    def await_clearance(self, client: Ionos, found: Found, place: Place) -> None:
+        """IONOS would take its LANs along, even one that is orphaned, paused or someone else's."""
+        if ids := [str(each["id"]) for each in client.all(f"{self.path(place, found)}/lans")]:
+            raise BusyError(f"waiting for these LANs to go: {', '.join(ids)}")
 
 
 def cpu_families(datacenter: Body) -> list[str]:

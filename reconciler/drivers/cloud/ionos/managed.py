@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from reconciler.core.condition import Condition
-from reconciler.core.resource import Body, Resource
+from reconciler.core.resource import Body, Key, Resource
 from reconciler.drivers.cloud.ionos.accounts import account_of
 from reconciler.drivers.cloud.ionos.references import ref_of, target_of
 from reconciler.drivers.cloud.objects import WRITES, Desired, Output, Ref
 from reconciler.drivers.cloud.provider import PausedError, RefusedError, World
-from reconciler.kinds.ionos.compute import DatacenterConfig, IPBlockConfig
+from reconciler.kinds.ionos.compute import DatacenterConfig, IPBlockConfig, LanSpec
 from reconciler.kinds.ionos.crossplane import ByLabels, ByName, ManagedSpec
 
 _EXTERNAL_NAME = "crossplane.io/external-name"
@@ -72,6 +72,24 @@ class Managed:
     def datacenter(self, config: DatacenterConfig) -> str | Output:
         pointer = config.datacenter_id_ref or config.datacenter_id_selector
         return self.required_id_of("Datacenter", config.datacenter_id, pointer)
+
+    def require_in(self, lan: Key, datacenter: str | Output) -> None:
+        """LANs are numbered within a datacenter, so in another the number is another LAN's."""
+        resource = self._world.resources[lan]
+        config = LanSpec.model_validate(resource.body["spec"]).for_provider.datacenter_config
+        home: str | Output | None = config.datacenter_id
+        if not home and (pointer := config.datacenter_id_ref or config.datacenter_id_selector):
+            key = target_of(resource, "Datacenter", pointer, self._world)
+            home = Output(ref_of(key)) if key else None
+        if home and self._known_id(home) != self._known_id(datacenter):
+            raise RefusedError(f"{lan} is in another datacenter. Give its id in datacenterId")
+
+    def _known_id(self, id_: str | Output) -> str | Output:
+        if isinstance(id_, str):
+            return id_
+        record, target = self._world.records.get(id_.ref), self._world.resources[id_.ref.owner]
+        adopted: str | None = target.body["metadata"].get("annotations", {}).get(_EXTERNAL_NAME)
+        return (record and record.id) or adopted or id_
 
     def addresses(self, config: IPBlockConfig, indexes: Sequence[int] | None) -> list[Output]:
         """With no indexes, one Output stands for the list of all the block's addresses."""

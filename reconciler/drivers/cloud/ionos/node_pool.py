@@ -57,15 +57,16 @@ class NodePool(KubernetesEntity):
             "serverType": pool.server_type or None,
             "nodeCount": None if bounds else pool.node_count,
         }
+        datacenter = managed.datacenter(pool.datacenter_config)
         fields = {
             **common_fields(pool),
-            "datacenterId": managed.datacenter(pool.datacenter_config),
+            "datacenterId": datacenter,
             **picked(pool.model_dump(), *_HARDWARE),
             **given(optional),
             "autoScaling": bounds,
             "labels": pool.labels or {},
             "annotations": pool.annotations or {},
-            "lans": wanted_lans(managed, pool.lans or []),
+            "lans": wanted_lans(managed, pool.lans or [], datacenter),
             "publicIps": wanted_addresses(managed, pool.public_ips_configs),
         }
         config = pool.cluster_config

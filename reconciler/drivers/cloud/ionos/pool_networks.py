@@ -11,7 +11,7 @@ from reconciler.kinds.ionos.compute import LanConfig
 from reconciler.kinds.ionos.k8s import PoolLan, PublicIps
 
 
-def wanted_lans(managed: Managed, lans: Sequence[PoolLan]) -> list[Body]:
+def wanted_lans(managed: Managed, lans: Sequence[PoolLan], datacenter: str | Output) -> list[Body]:
     return [
         given(
             {
@@ -22,15 +22,19 @@ def wanted_lans(managed: Managed, lans: Sequence[PoolLan]) -> list[Body]:
             }
         )
         for lan in lans
-        if lan.lan_config and (id_ := _lan_id(managed, lan.lan_config))
+        if lan.lan_config
+        and (id_ := _lan_id(managed, lan.lan_config, lan.datacenter_id or datacenter))
     ]
 
 
-def _lan_id(managed: Managed, config: LanConfig) -> str | Output | None:
+def _lan_id(managed: Managed, config: LanConfig, datacenter: str | Output) -> str | Output | None:
     if config.lan_id and not (config.lan_id.isdecimal() and len(config.lan_id) < 10):
         raise RefusedError(f"the lanId {config.lan_id!r} is not a LAN's number. Write one like '2'")
     number = config.lan_id and str(int(config.lan_id))
-    return managed.id_of("Lan", number, config.lan_id_ref or config.lan_id_selector)
+    id_ = managed.id_of("Lan", number, config.lan_id_ref or config.lan_id_selector)
+    if isinstance(id_, Output):
+        managed.require_in(id_.ref.owner, datacenter)
+    return id_
 
 
 def found_lans(lans: Sequence[Body]) -> list[Body]:

@@ -24,6 +24,8 @@ def expand(resource: Resource, world: World) -> Sequence[Desired]:
     if not _is_ours(resource):
         return []
     order = CloudInstances.model_validate(resource.body["spec"]["cloudInstances"])
+    if unknown := sorted(order.model_extra or ()):
+        raise RefusedError(f"cloudInstances.{unknown[0]} is not supported. Remove it")
     class_ = _required(world, Key(resource.key.group, _CLASS, "", order.class_reference.name))
     cloud_key = Key(OWN_GROUP, "YandexCloud", "", _annotations(resource).get(_CLOUD, "default"))
     cloud = YandexCloudSpec.model_validate(_required(world, cloud_key).body["spec"])

@@ -256,3 +256,29 @@ def test_without_the_extra_the_driver_says_what_to_install(project, monkeypatch)
     outcome = attempt(project, cloud(), class_(), group())
     assert project.run("validate").code == 0
     assert "pip install '.[yandex]'" in outcome.stdout
+
+
+def test_a_dropped_zone_keeps_its_instances_while_the_new_zone_fails(project, yandex):
+    project.apply(cloud(), class_(), group(minPerZone=2))
+    broken = cloud(zones=["ru-central1-x"], subnets={"ru-central1-x": "missing"})
+
+    outcome = attempt(project, broken, class_(), group(minPerZone=2))
+
+    assert unready(outcome) == {"NodeGroup/web": "Failed"}
+    assert "/InstanceService/Delete" not in {each.path for each in yandex.requests}
+
+
+def test_an_order_that_cannot_be_honoured_is_refused(project, yandex):
+    outcome = attempt(project, cloud(), class_(), group(standby=1))
+
+    assert "cloudInstances.standby is not supported" in outcome.stdout
+    assert creations(yandex) == []
+
+
+def test_a_group_moves_to_another_zone_by_creating_first(project, yandex):
+    project.apply(cloud(), class_(), group())
+
+    assert unready(project.apply(cloud(zones=["ru-central1-b"]), class_(), group())) == {}
+
+    verbs = [each.path.rpartition("/")[2] for each in yandex.writes]
+    assert verbs == ["Create", "Create", "Delete"]
