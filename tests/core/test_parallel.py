@@ -10,13 +10,16 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
 
 
 def after_a_worker_has_started(tmp_path, in_worker):
-    """Left alone, the parent could finish so little work before any worker starts."""
-    parent, started = os.getpid(), tmp_path / "started"
+    """Left alone, one process could finish so little work before any other starts."""
+    parent, started, joined = os.getpid(), tmp_path / "started", tmp_path / "joined"
 
     def work(number):
         if os.getpid() != parent:
             started.touch()
             in_worker()
+            wait_until(joined.exists, "the parent")
+        else:
+            joined.touch()
         wait_until(started.exists, "a worker")
         return number * 2, os.getpid()
 

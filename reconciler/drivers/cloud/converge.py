@@ -191,7 +191,7 @@ class _Object:
 
     def _refuse_if_owned(self, found: Found) -> None:
         claim = self._record()._replace(id=found.id)
-        if holder := self._session.other_holder(claim, even_if_going=True):
+        if holder := self._session.other_holder(claim, to_adopt=True):
             raise CloudError(f"the {self._ref.type} {found.name} belongs to {holder}")
 
     async def _look_again(self) -> Found | None:

@@ -112,18 +112,20 @@ class Session:
             raise CloudError(f"{ref}: {failure}")
         return False
 
-    def other_holder(self, claim: Record, even_if_going: bool = False) -> Key | None:
+    def other_holder(self, claim: Record, to_adopt: bool = False) -> Key | None:
         """Return the resource, if any, that manages the claimed object under another record."""
         agenda = self.agenda
+        # A deletion always minds the scope: a DNS record's id may be no more than its value.
+        is_scoped = type_of(claim).stays_in_scope or not to_adopt
         for ref, other in self.records.items():
             if other.id != claim.id or other.parent_id != claim.parent_id:
                 continue
             if ref == claim.ref or ref.type != claim.ref.type or ref in agenda.let_go:
                 continue
-            if type_of(claim).stays_in_scope and other.scope != claim.scope:
+            if is_scoped and other.scope != claim.scope:
                 continue
             is_observed = ref in agenda.desired and agenda.desired[ref].is_only_observed
-            if not is_observed and (even_if_going or ref not in agenda.obsolete):
+            if not is_observed and (to_adopt or ref not in agenda.obsolete):
                 return ref.owner
         return None
 
