@@ -57,10 +57,7 @@ class Managed:
     def id_of(
         self, kind: str, id_: str | None, pointer: ByName | ByLabels | None
     ) -> str | Output | None:
-        if id_ or pointer is None:
-            return id_ or None
-        key = target_of(self._resource, kind, pointer, self._world)
-        return Output(ref_of(key)) if key else None
+        return _id_of(self._resource, kind, id_, pointer, self._world)
 
     def required_id_of(
         self, kind: str, id_: str | None, pointer: ByName | ByLabels | None
@@ -77,10 +74,8 @@ class Managed:
         """LANs are numbered within a datacenter, so in another the number is another LAN's."""
         resource = self._world.resources[lan]
         config = LanSpec.model_validate(resource.body["spec"]).for_provider.datacenter_config
-        home: str | Output | None = config.datacenter_id
-        if not home and (pointer := config.datacenter_id_ref or config.datacenter_id_selector):
-            key = target_of(resource, "Datacenter", pointer, self._world)
-            home = Output(ref_of(key)) if key else None
+        pointer = config.datacenter_id_ref or config.datacenter_id_selector
+        home = _id_of(resource, "Datacenter", config.datacenter_id, pointer, self._world)
         if home and self._known_id(home) != self._known_id(datacenter):
             raise RefusedError(f"{lan} is in another datacenter. Give its id in datacenterId")
 
@@ -106,6 +101,15 @@ class Managed:
             ref, self.account, id_, adopt=id_, keep=True, allows=frozenset()
         )
         return ref
+
+
+def _id_of(
+    source: Resource, kind: str, id_: str | None, pointer: ByName | ByLabels | None, world: World
+) -> str | Output | None:
+    if id_ or pointer is None:
+        return id_ or None
+    key = target_of(source, kind, pointer, world)
+    return Output(ref_of(key)) if key else None
 
 
 def synced(ready: Condition) -> Condition:
