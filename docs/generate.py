@@ -19,6 +19,7 @@ TITLES = {
     "ionos": "IONOS kinds",
     "own": "The reconciler's own kinds",
     "own_clouds": "Cloud inventories",
+    "own_control_plane": "ControlPlane",
     "own_nodes": "Node reports and assignments",
 }
 

@@ -85,13 +85,7 @@ def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> C
     from reconciler.drivers.cloud.session import Commitment
 
     state = store.fetch_state()  # under the lock, so that it has the last holder's records
-    revision = Revision.load(state.accepted, reader)
-    if revision.findings:  # what cannot be read would seem to have left Git
-        fault = revision.findings[0]
-        raise CannotRunError(
-            f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
-        )
-
+    revision = Revision.in_force(state.accepted, reader)
     at_start = records_in(state.clouds)
 
     def save(

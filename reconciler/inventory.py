@@ -9,13 +9,14 @@ from reconciler.allocation.ledger import Lease, Pending
 from reconciler.allocation.use import PoolUse, pool_use
 from reconciler.core.condition import Condition
 from reconciler.core.failure import CannotRunError
-from reconciler.core.resource import NETWORK_GROUP, Body, Key, Resource
+from reconciler.core.resource import CONTROL_PLANE_GROUP, NETWORK_GROUP, Body, Key, Origin, Resource
 from reconciler.core.suggest import closest
 from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.secrecy import holds_secret
 from reconciler.reports.observed import REPORTED_KINDS, Observed
 from reconciler.revision import Revision
+from reconciler.state.control_plane_files import NAMESPACE
 from reconciler.state.ledger_files import lease_text
 from reconciler.state.snapshot import State
 
@@ -32,6 +33,7 @@ class Inventory:
         """The reports are fetched only for the kinds that need them."""
         self._fetch_reports = fetch_reports
         self._clouds = state.clouds
+        self._control_plane = state.control_plane
         self._assignments = state.assignments
         self._revision = Revision.load(state.accepted, Reader())
         self._ledger = state.ledger
@@ -56,6 +58,9 @@ class Inventory:
         if (group, kind) == (NETWORK_GROUP, "IPAddressLease"):
             yield from self._leases()
             return
+        if group == CONTROL_PLANE_GROUP:
+            yield from self._planned(kind)
+            return
         written = {
             key: found._replace(body=_redacted(found.body)) if holds_secret(found.body) else found
             for key, found in self._revision.resources.items()
@@ -79,6 +84,14 @@ class Inventory:
                 if status
                 else resource
             )
+
+    def _planned(self, kind: str) -> Iterator[Resource]:
+        """Oldest first, so that operations read as a log."""
+        nodes, operations = self._control_plane
+        bodies = nodes if kind == "ControlPlaneNode" else operations
+        for name in sorted(bodies, key=lambda name: bodies[name]["metadata"]["creationTimestamp"]):
+            key = Key(CONTROL_PLANE_GROUP, kind, NAMESPACE, name)
+            yield Resource(key, "v1alpha1", bodies[name], Origin(f"{name}.json"))
 
     def _leases(self) -> Iterator[Resource]:
         """The leases of the ledger, then the written ones that no claim has taken up."""

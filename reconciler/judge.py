@@ -17,6 +17,7 @@ from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
 from reconciler.validation.admission import admit_all
+from reconciler.validation.control_plane import check_control_planes
 from reconciler.validation.exceptions import without_excepted
 from reconciler.validation.heirs import check_templates_exist, find_echoes
 from reconciler.validation.link_names import check_link_names
@@ -86,6 +87,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
     declared = _Everything() if revision.findings else resources
     intent, unusable = to_intent(sound, declared)
     conflicts = [*find_conflicts(intent, old, renames), *check_link_names(sound)]
+    unusable += check_control_planes(sound)
     in_use = InUseAnywhere(context.in_use, context.in_clouds, context.ledger)
     allocation = allocate(intent, context.ledger, renames, in_use, context.now)
     findings += soften([*unusable, *unexcepted([*conflicts, *allocation.findings])])

@@ -13,6 +13,7 @@ from reconciler.clouds import (
     has_cloud_work,
     preview_clouds,
 )
+from reconciler.control_plane import drive_control_plane, has_control_plane, preview_control_plane
 from reconciler.core.change import Change
 from reconciler.decide import Decision, InForce, decide, manifest_blobs
 from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
@@ -42,7 +43,8 @@ class _Prepared(NamedTuple):
 
 def plan(store: Store, branch: str | None, clouds: CloudOptions) -> Report:
     _, report, state, in_force, ledger = _prepare(store, store.fetch_state(), branch, Reader())
-    return report._replace(clouds=preview_clouds(state, in_force, ledger, clouds))
+    notes = preview_control_plane(state, in_force)
+    return report._replace(notes=notes, clouds=preview_clouds(state, in_force, ledger, clouds))
 
 
 def reconcile(store: Store, clouds: CloudOptions | None) -> Report:
@@ -55,6 +57,8 @@ def reconcile(store: Store, clouds: CloudOptions | None) -> Report:
 
     commit, (_, report, state, in_force, _) = store.update(prepare)
     report = report.carried_out(commit)
+    if clouds and has_control_plane(state, in_force):
+        report = report._replace(rollout=drive_control_plane(store, reader)[1])
     if clouds and has_cloud_work(state, in_force):
         return report._replace(clouds=drive_clouds(store, clouds, reader))
     return report

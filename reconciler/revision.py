@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from reconciler.core.failure import CannotRunError
 from reconciler.core.finding import Finding
 from reconciler.core.resource import OWN_GROUP, Document, Key, Origin, Resource
 from reconciler.manifests.reader import Reader
@@ -59,6 +60,17 @@ class Revision:
         for document in documents:
             revision._add(document)
         revision._apply_templates()
+        return revision
+
+    @classmethod
+    def in_force(cls, accepted: Source, reader: Reader) -> "Revision":
+        """Read what a driver is to act on. What cannot be read would seem to have left Git."""
+        revision = cls.load(accepted, reader)
+        if revision.findings:
+            fault = revision.findings[0]
+            raise CannotRunError(
+                f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
+            )
         return revision
 
     def _add(self, document: Document) -> None:

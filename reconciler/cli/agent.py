@@ -1,14 +1,16 @@
 """`reconciler agent`"""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from reconciler.cli.options import interval_option, option, seconds, with_store
+from reconciler.cli.options import interval_option, option, seconds, secrets_option, with_store
 from reconciler.core.failure import CannotRunError
 from reconciler.core.nodes import is_node_name
+from reconciler.core.resource import CONTROL_PLANE_GROUP, Key
 from reconciler.drivers.node.agent import Agent, Options, Outcome
 from reconciler.reports.findings import printable
 from reconciler.state.store import Store
@@ -39,17 +41,31 @@ def _timeout(text: str) -> float:
 @option("--health-timeout", type=_timeout, default="30s", metavar="DURATION", help="Time to pass.")
 @option("--state-dir", type=_FOLDER, default="/var/lib/reconciler", help="Must outlast reboots.")
 @option("--cni-dir", type=_FOLDER, default="/etc/cni/reconciler.d", help="For CNI configurations.")
+@option("--control-plane", is_flag=True, help="Also run this node's part of the ControlPlane.")
+@secrets_option
 @click.option("--recover", is_flag=True, hidden=True)
 @interval_option
 @with_store
 def command(
-    once: bool, plan: bool, retry: bool, recover: bool, interval: float, store: Store, **rest: Any
+    once: bool,
+    plan: bool,
+    retry: bool,
+    recover: bool,
+    interval: float,
+    secrets_dir: Path | None,
+    store: Store,
+    **rest: Any,
 ) -> None:
-    """Make this node's interfaces match the accepted state."""
+    """Make this node match the accepted state."""
     rescue = [sys.executable, "-m", "reconciler", *sys.argv[1:], "--recover"]
-    agent = Agent(store, Options(rescue=rescue, **rest))
+    options = Options(rescue=rescue, **rest)
+    agent = Agent(store, options)
+    with_control_plane = _control_plane_part(store, options, secrets_dir, plan)
     if recover or plan or once:
-        outcome = agent.recover() if recover else agent.plan() if plan else agent.run_pass(retry)
+        if recover:
+            outcome = agent.recover()
+        else:
+            outcome = with_control_plane(agent.plan() if plan else agent.run_pass(retry))
         click.echo(_text(outcome))
         if outcome.outage:
             raise CannotRunError(outcome.outage)
@@ -60,11 +76,38 @@ def command(
     retries = iter([retry])
 
     def make_pass() -> News:
-        outcome = agent.run_pass(retry=next(retries, False))
+        outcome = with_control_plane(agent.run_pass(retry=next(retries, False)))
         text = "\n".join(filter(None, [_text(outcome), outcome.outage]))
         return News(text, outcome.is_fine, bool(outcome.steps))
 
     run_loop(interval, make_pass)
+
+
+def _control_plane_part(
+    store: Store, options: Options, secrets_dir: Path | None, is_plan: bool
+) -> Callable[[Outcome], Outcome]:
+    """Return what follows the network's pass with the control plane's, and adds its outcome."""
+    if not options.control_plane:
+        return lambda outcome: outcome
+    from reconciler.drivers.control_plane.agent.passes import ControlPlaneAgent
+
+    agent = ControlPlaneAgent(
+        store.location, options.node, options.state_dir, secrets_dir, options.health_timeout
+    )
+
+    def follow(outcome: Outcome) -> Outcome:
+        try:
+            steps, trouble = agent.plan() if is_plan else agent.run_pass()
+        except CannotRunError as error:
+            return outcome._replace(outage=outcome.outage or str(error))
+        own = (
+            [(Key(CONTROL_PLANE_GROUP, "ControlPlaneNode", "", options.node), trouble)]
+            if trouble
+            else []
+        )
+        return outcome._replace(steps=[*outcome.steps, *steps], problems=[*outcome.problems, *own])
+
+    return follow
 
 
 def _text(outcome: Outcome) -> str:

@@ -41,6 +41,10 @@ interval_option = option(
     "--interval", type=_interval, default="30s", metavar="DURATION", help="Time between passes."
 )
 
+secrets_option = option(
+    "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
+)
+
 
 def with_state(command: Command) -> Command:
     """Give a command that works offline its `location`."""
@@ -86,9 +90,7 @@ def with_store(command: Command) -> Command:
 def with_clouds(command: Command) -> Command:
     """Give a command its `clouds`: how they are to be driven."""
 
-    @option(
-        "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
-    )
+    @secrets_option
     @option("--concurrency", type=click.IntRange(1, 64), default=32, help="Cloud calls at once.")
     @option("--cloud-wait", type=seconds, default="2m", metavar="DURATION", help="For slow work.")
     @functools.wraps(command)

@@ -10,10 +10,10 @@ from reconciler.state.store import Store
 
 
 @click.command("reconcile")
-@option("--skip-drivers", is_flag=True, help="Commit leases, and touch no cloud.")
+@option("--skip-drivers", is_flag=True, help="Commit leases, and drive nothing.")
 @format_option
 @with_clouds
 @with_store
 def command(skip_drivers: bool, format_: str, clouds: CloudOptions, store: Store) -> None:
-    """Judge the newest revision, commit its leases to the state, and drive the clouds."""
+    """Judge the newest revision, commit its leases to the state, and run the drivers."""
     finish(reconcile(store, None if skip_drivers else clouds), format_)

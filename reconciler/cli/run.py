@@ -4,9 +4,11 @@ import click
 
 from reconciler.cli.options import interval_option, option, with_clouds, with_store
 from reconciler.clouds import CloudOptions, drive_clouds, has_cloud_work
+from reconciler.control_plane import drive_control_plane, has_control_plane
 from reconciler.manifests.reader import Reader
 from reconciler.reconcile import reconcile
 from reconciler.reports import text
+from reconciler.reports.findings import printable
 from reconciler.revision import Revision
 from reconciler.service.loop import News, run_loop
 from reconciler.state.store import Store
@@ -14,7 +16,7 @@ from reconciler.state.store import Store
 
 @click.command("run")
 @interval_option
-@option("--skip-drivers", is_flag=True, help="Commit leases, and touch no cloud.")
+@option("--skip-drivers", is_flag=True, help="Commit leases, and drive nothing.")
 @with_clouds
 @with_store
 def command(interval: float, skip_drivers: bool, clouds: CloudOptions, store: Store) -> None:
@@ -38,4 +40,12 @@ def command(interval: float, skip_drivers: bool, clouds: CloudOptions, store: St
         report = drive_clouds(store, clouds, reader)
         return News(text.render_clouds(report), not report.failure_count, bool(report.changes))
 
-    run_loop(interval, *([lease] if skip_drivers else [lease, drive]))
+    def roll() -> News:
+        store = Store(location)
+        state = store.fetch_state()
+        if not has_control_plane(state, Revision.load(state.accepted, reader)):
+            return News("", True, False)
+        commit, rollout = drive_control_plane(store, reader)
+        return News("\n".join(map(printable, rollout.news)), not rollout.has_failure, bool(commit))
+
+    run_loop(interval, *([lease] if skip_drivers else [lease, drive, roll]))

@@ -10,6 +10,7 @@ import click
 from reconciler.cli.options import current_clone, option, seconds, with_store
 from reconciler.reports.nodes import NodeHealth
 from reconciler.reports.report import FAILURES
+from reconciler.reports.rollout import Rollout
 from reconciler.reports.status import status_fields, status_text
 from reconciler.state.cloud_files import unready_in
 from reconciler.state.node_reports import NodeReports
@@ -32,11 +33,13 @@ def command(wait: str | None, timeout: float, format_: str, store: Store) -> Non
     head, ledger = state.head, state.ledger
     nodes = NodeHealth.of(state, NodeReports(store).fetch(), int(time.time()))
     unready = unready_in(state.clouds)
-    has_failure = nodes.has_failure or any(each.reason in FAILURES for each in unready.values())
+    rollout = Rollout.of(state.control_plane)
+    has_failure = nodes.has_failure or rollout.has_failure
+    has_failure |= any(each.reason in FAILURES for each in unready.values())
     if format_ == "json":
-        click.echo(json.dumps(status_fields(head, ledger, nodes, unready)))
+        click.echo(json.dumps(status_fields(head, ledger, nodes, unready, rollout)))
     else:
-        click.echo(status_text(head, ledger, nodes, unready))
+        click.echo(status_text(head, ledger, nodes, unready, rollout))
     sys.exit(0 if is_accepted and not (ledger.pending or has_failure) else 1)
 
 

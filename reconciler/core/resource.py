@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 OWN_GROUP = "reconciler.gitops"
 NETWORK_GROUP = "network.deckhouse.io"
 LINODE_GROUP = "infrastructure.cluster.x-k8s.io"
+CONTROL_PLANE_GROUP = "control-plane.deckhouse.io"
+
+CONTROL_PLANE = (OWN_GROUP, "ControlPlane")
 
 Body = dict[str, Any]
 """A parsed document. Bodies are shared between revisions, so nothing ever changes one in place."""

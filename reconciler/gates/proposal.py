@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from reconciler.allocation.releases import Custody
 from reconciler.clouds import preview_clouds
+from reconciler.control_plane import preview_control_plane
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
 from reconciler.judge import Context, judge
@@ -41,6 +42,7 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
         return report
     plan = _without_expiry(with_leases(plan, in_force, judgement))
     clouds = preview_clouds(state, head, judgement.allocation.ledger, None)
+    plan = plan._replace(notes=preview_control_plane(state, head))
     return report._replace(plan=plan, clouds=clouds and _own_troubles(clouds, plan))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from reconciler.kinds.base import Api, DateTime, Model, NamedManifest, OpenModel
+from reconciler.kinds.control_plane import Checksums, Step
 from reconciler.kinds.own import Object, ResourceName, own_api
 
 _OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
@@ -93,6 +94,77 @@ class AddressInUse(Model):
     """The address, without a prefix length."""
 
 
+class EtcdView(Model):
+    """The etcd cluster as one node sees it. A member goes by the name of its node."""
+
+    voters: list[str] = []
+    """The members that count for a quorum."""
+    healthy: list[str] = []
+    """Those of them that answered a read which needs a quorum."""
+    leader: str | None = None
+    """The one that leads."""
+
+
+class ComponentReport(Model):
+    """One static pod."""
+
+    is_installed: bool = False
+    """Whether it has a manifest."""
+    complaint: str | None = None
+    """Why it is not ready."""
+    checksums: Checksums | None = None
+    """What it was last brought to. Absent if its files have changed since."""
+    expiries: dict[str, Moment] = {}
+    """When each of its certificates runs out."""
+    observed: Moment | None = None
+    """When they were read."""
+
+
+class StepReport(Model):
+    """A condition of an operation."""
+
+    type: Literal[Step, "Completed"]
+    """The step, or Completed for the whole."""
+    status: Literal["True", "False"]
+    """Whether it is over."""
+    reason: Literal["InProgress", "Succeeded", "Failed"]
+    """How it stands."""
+    message: str = Field("", max_length=2000)
+    """What it did, or what is wrong."""
+
+
+class OperationReport(Model):
+    """The operation that the agent last worked on."""
+
+    name: str
+    """Its name."""
+    conditions: list[StepReport] = Field(min_length=1, max_length=11)
+    """Those of the steps that have begun, and then Completed."""
+
+
+class ControlPlaneReport(Model):
+    """The part that an agent with `--control-plane` adds."""
+
+    problem: str | None = None
+    """Why it can take no operation."""
+    offered_ca: str | None = None
+    """The checksum of the authorities in its Secret."""
+    ca_expiry: Moment | None = None
+    """When the first of them runs out."""
+    has_etcd: bool = False
+    """Whether etcd has a manifest or data here."""
+    etcd: EtcdView = Field(default_factory=EtcdView)
+    components: dict[str, ComponentReport] = {}
+    """By the name of the pod."""
+    signing_key: str | None = None
+    """The `kid` of the key with which its API server signs tokens."""
+    signing_since: Moment | None = None
+    """When the agent first saw that key."""
+    next_signing_key: str | None = None
+    """The `kid` of a key that is to follow it, once every API server trusts it."""
+    operation: OperationReport | None = None
+
+
 class NodeStatus(Model):
     """What the agent found and did."""
 
@@ -118,6 +190,7 @@ class NodeStatus(Model):
     """The addresses that must not be freed."""
     released: list[str] | None = None
     """The tokens of the assignments that it has given up."""
+    control_plane: ControlPlaneReport | None = None
 
 
 class NodeReport(NamedManifest):

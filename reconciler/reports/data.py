@@ -9,6 +9,7 @@ from reconciler.core.condition import Condition
 from reconciler.core.resource import Key
 from reconciler.reports.findings import as_json
 from reconciler.reports.report import CloudReport, Plan, Report
+from reconciler.reports.rollout import Rollout
 
 
 def render(report: Report) -> str:
@@ -30,7 +31,13 @@ def render(report: Report) -> str:
         document["plan"] = _plan(report.plan)
     if report.clouds:
         document["clouds"] = _clouds(report.clouds)
+    if report.rollout.waiting or report.rollout.news:
+        document["controlPlane"] = rollout_fields(report.rollout)
     return json.dumps(document)
+
+
+def rollout_fields(rollout: Rollout) -> dict[str, object]:
+    return {"operations": rollout.waiting, "failed": rollout.has_failure, "news": rollout.news}
 
 
 def key_fields(key: Key) -> dict[str, str]:

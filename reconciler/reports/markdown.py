@@ -194,6 +194,7 @@ def _notes(report: Report) -> list[str]:
         own.append("Leases are provisional: a change that is merged first may take them.")
     others = [
         *report.notes,
+        *report.rollout.news,
         *(plan.notes if plan else ()),
         *(report.clouds.notes if report.clouds else ()),
     ]

@@ -54,11 +54,15 @@ class NodeHealth(NamedTuple):
         return any(trouble.phase in _FAILED for trouble in self.troubles)
 
 
+def is_silent(status: Body, now: int) -> bool:
+    return "time" in status and now - parse_time(status["time"]) >= SILENCE
+
+
 def _troubles(reports: Mapping[str, Body], now: int) -> Iterator[Trouble]:
     for node, status in reports.items():
         if status.get("phase") in _TROUBLED:
             yield Trouble(node, status["phase"], status.get("message", ""))
-        if "time" in status and now - parse_time(status["time"]) >= SILENCE:
+        if is_silent(status, now):
             yield Trouble(node, "Silent", f"no heartbeat since {status['time']}")
 
 

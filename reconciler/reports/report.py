@@ -11,6 +11,7 @@ from reconciler.core.change import Change, CloudChange
 from reconciler.core.condition import Condition
 from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key
+from reconciler.reports.rollout import Rollout
 from reconciler.validation.removals import MassRemoval
 
 Verdict = Literal["accepted", "refused", "held"]
@@ -76,6 +77,7 @@ class Report(NamedTuple):
     plan: Plan | None = None
     notes: Sequence[str] = ()
     clouds: CloudReport | None = None
+    rollout: Rollout = Rollout()
 
     @property
     def error_count(self) -> int:
@@ -91,7 +93,8 @@ class Report(NamedTuple):
         plan = self.plan
         if plan and (plan.verdict != "accepted" or (plan.pending and not plan.is_provisional)):
             return False
-        return not (self.error_count or (self.clouds and self.clouds.failure_count))
+        has_failure = self.rollout.has_failure or (self.clouds and self.clouds.failure_count)
+        return not (self.error_count or has_failure)
 
     def carried_out(self, state_commit: str | None) -> "Report":
         """Turn a preview into the report of a pass. Errors that it accepted are now warnings."""

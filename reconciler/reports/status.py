@@ -7,9 +7,10 @@ from reconciler.allocation.ledger import Ledger
 from reconciler.core.condition import Condition
 from reconciler.core.resource import Key
 from reconciler.reports.clouds import unready_line
-from reconciler.reports.data import key_fields, pending_fields, unready_fields
+from reconciler.reports.data import key_fields, pending_fields, rollout_fields, unready_fields
 from reconciler.reports.findings import printable
 from reconciler.reports.nodes import NodeHealth, Stuck
+from reconciler.reports.rollout import Rollout
 from reconciler.reports.words import clipped, count, first_lines
 from reconciler.state.creation import describe
 from reconciler.state.head import Head, head_fields
@@ -19,7 +20,11 @@ _LONGEST_MESSAGE = 300
 
 
 def status_text(
-    head: Head, ledger: Ledger, nodes: NodeHealth, unready: Mapping[Key, Condition]
+    head: Head,
+    ledger: Ledger,
+    nodes: NodeHealth,
+    unready: Mapping[Key, Condition],
+    rollout: Rollout,
 ) -> str:
     totals = _totals(ledger)
     lines = [
@@ -46,6 +51,9 @@ def status_text(
         lines.append(f"Clouds:    {count(len(unready), 'resource')} not ready")
         troubles = [clipped(unready_line(*each), _LONGEST_MESSAGE) for each in unready.items()]
         lines += [f"  {line}" for line in first_lines(troubles, _MOST_LINES)]
+    if rollout.waiting or rollout.news:
+        lines.append(f"Rollout:   {count(rollout.waiting, 'operation')} to go")
+        lines += [f"  {line}" for line in first_lines(rollout.news, _MOST_LINES)]
     return "\n".join(map(printable, [*lines, *_node_lines(nodes)]))
 
 
@@ -66,7 +74,11 @@ def _line(stuck: Stuck) -> str:
 
 
 def status_fields(
-    head: Head, ledger: Ledger, nodes: NodeHealth, unready: Mapping[Key, Condition]
+    head: Head,
+    ledger: Ledger,
+    nodes: NodeHealth,
+    unready: Mapping[Key, Condition],
+    rollout: Rollout,
 ) -> dict[str, object]:
     return {
         **dict.fromkeys(("accepted", "refused", "held")),
@@ -78,6 +90,7 @@ def status_fields(
             "troubles": [trouble._asdict() for trouble in nodes.troubles],
         },
         "unready": unready_fields(unready),
+        "controlPlane": rollout_fields(rollout),
         "releasing": list(map(_stuck_fields, nodes.releases)),
         "overdue": list(map(_stuck_fields, nodes.overdue)),
     }

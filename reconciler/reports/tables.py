@@ -1,10 +1,19 @@
 """Resources as a table, with the columns that each kind deserves."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 
-from reconciler.core.resource import NETWORK_GROUP, Body, Resource
+from reconciler.core.resource import (
+    CONTROL_PLANE,
+    CONTROL_PLANE_GROUP,
+    NETWORK_GROUP,
+    Body,
+    Resource,
+)
+from reconciler.core.times import parse_time
 from reconciler.reports.findings import printable
 from reconciler.reports.observed import INTERFACE, NODE_REPORT, RESOURCE_SLICE
+from reconciler.reports.rollout import completed, current_step
 from reconciler.reports.words import clipped
 
 Column = str | Callable[[Body], object]
@@ -22,6 +31,18 @@ def _label(name: str) -> Column:
     return lambda body: body["metadata"].get("labels", {}).get(f"{NETWORK_GROUP}/{name}")
 
 
+def _condition(aspect: str) -> Column:
+    return lambda body: [
+        each["status"] for each in body["status"]["conditions"] if each["type"] == aspect
+    ]
+
+
+def _age(body: Body) -> str:
+    age = max(0, int(time.time()) - parse_time(body["metadata"]["creationTimestamp"]))
+    return next((f"{age // size}{unit}" for unit, size in _UNITS if age >= 2 * size), f"{age}s")
+
+
+_UNITS = (("d", 86400), ("h", 3600), ("m", 60))
 _CLAIM = {
     "TYPE": "spec.type",
     "KIND": "spec.networkRef.kind",
@@ -71,6 +92,25 @@ _COLUMNS: dict[tuple[str, str], Mapping[str, Column]] = {
         "HOST": "status.controlPlaneEndpoint.host",
         "PORT": "status.controlPlaneEndpoint.port",
         **_DRIVEN,
+    },
+    (CONTROL_PLANE_GROUP, "ControlPlaneNode"): {
+        "ETCD": _condition("EtcdReady"),
+        "APISERVER": _condition("APIServerReady"),
+        "CONTROLLERMANAGER": _condition("ControllerManagerReady"),
+        "SCHEDULER": _condition("SchedulerReady"),
+        "CERTIFICATES": _condition("CertificatesHealthy"),
+        "AGE": _age,
+    },
+    (CONTROL_PLANE_GROUP, "ControlPlaneOperation"): {
+        "COMPONENT": "spec.component",
+        "NODE": "spec.nodeName",
+        "PHASE": lambda operation: completed(operation)["reason"],
+        "CURRENTSTEP": current_step,
+        "AGE": _age,
+    },
+    CONTROL_PLANE: {
+        "VERSION": "spec.clusterConfiguration.kubernetesVersion",
+        "NODES": "spec.nodes.name",
     },
     NODE_REPORT: {"PHASE": "status.phase", "TIME": "status.time", "MESSAGE": "status.message"},
     RESOURCE_SLICE: {

@@ -19,6 +19,7 @@ def render(report: Report, colour: bool = False) -> str:
     closing = [summary_line(report), *report.notes, *(report.clouds.notes if report.clouds else ())]
     blocks += _blocks(_plan_sections(report.plan) if report.plan else {})
     blocks += _blocks(_cloud_sections(report.clouds) if report.clouds else {})
+    blocks += _blocks({"Control plane": report.rollout.news})
     if plan := report.plan:
         closing += [*plan.notes, verdict_line(report)]
         if plan.state_commit:

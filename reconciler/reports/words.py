@@ -101,6 +101,8 @@ def remarks(report: Report) -> Iterator[Remark]:
             title, message = f"{condition.reason} {key}", condition.message or condition.reason
             is_failure = clouds.is_failure(condition)
             yield Remark("error" if is_failure else "warning", printable(title), printable(message))
+    if news := printable("; ".join(report.rollout.news)):
+        yield Remark("error" if report.rollout.has_failure else "notice", "Control plane", news)
     yield Remark("notice", "Summary", printable(" ".join([summary_line(report), *notes])))
 
 

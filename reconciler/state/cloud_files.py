@@ -47,4 +47,8 @@ def _document(key: Key, inventory: Body) -> bytes:
         "metadata": {"name": hashlib.sha256("/".join(key).encode()).hexdigest()[:16]},
         "spec": {"resource": key._asdict(), **inventory},
     }
+    return json_file(document)
+
+
+def json_file(document: Body) -> bytes:
     return json.dumps(document, indent=1, sort_keys=True).encode() + b"\n"

@@ -22,6 +22,12 @@ from reconciler.state.cloud_files import (
     read_inventories,
 )
 from reconciler.state.commits import is_intact, write_blobs, write_commit
+from reconciler.state.control_plane_files import (
+    CONTROL_PLANE_FILES,
+    ControlPlaneState,
+    changed_control_plane_files,
+    read_control_plane,
+)
 from reconciler.state.damage import explain_damage
 from reconciler.state.head import HEAD_FILE, Head, check_format, read_head, write_head
 from reconciler.state.ledger_files import changed_files, is_ledger_file, read_ledger
@@ -57,6 +63,10 @@ class State:
     def clouds(self) -> Inventories:
         return read_inventories(self._contents(lambda path: path.startswith(CLOUDS)))
 
+    @cached_property
+    def control_plane(self) -> ControlPlaneState:
+        return read_control_plane(self._contents(lambda path: path.startswith(CONTROL_PLANE_FILES)))
+
     @property
     def in_clouds(self) -> set[Key]:
         """The resources that have cloud objects, whether or not they are still in Git."""
@@ -87,6 +97,7 @@ class Update:
     accepted: Mapping[str, Blob] | None = None
     assignments: Assignments | None = None
     clouds: Inventories | None = None
+    control_plane: ControlPlaneState | None = None
 
     def changes(self, state: State) -> bool:
         return (
@@ -95,6 +106,7 @@ class Update:
             or (self.accepted is not None and self.accepted != state.accepted.paths)
             or (self.assignments is not None and self.assignments != state.assignments)
             or (self.clouds is not None and self.clouds != state.clouds)
+            or (self.control_plane is not None and self.control_plane != state.control_plane)
         )
 
     def write(self, repository: Repository, state: State | None, now: int) -> str:
@@ -110,6 +122,8 @@ class Update:
             contents |= changed_assignment_files(state.assignments, self.assignments)
         if state and self.clouds is not None:
             contents |= changed_inventory_files(state.clouds, self.clouds)
+        if state and self.control_plane is not None:
+            contents |= changed_control_plane_files(state.control_plane, self.control_plane)
         for path in contents:
             blobs.pop(path, None)
         blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})

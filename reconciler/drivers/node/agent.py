@@ -1,6 +1,5 @@
 """One pass of the agent: recover, fetch, change or repair, serve workloads, report."""
 
-import fcntl
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from reconciler.core.failure import CannotRunError
 from reconciler.core.files import boot_id
+from reconciler.core.nodes import PAUSE_FILE, turn_on_node
 from reconciler.core.resource import Body, Key
 from reconciler.drivers.node.cni import Workloads
 from reconciler.drivers.node.health import Health
@@ -23,8 +23,6 @@ from reconciler.state.node_reports import NodeReports
 from reconciler.state.snapshot import State
 from reconciler.state.store import Store
 
-PAUSE_FILE = "pause"
-
 Phase = Literal["Planned", "Starting", "Applied", "RolledBack", "Failed", "Waiting", "Paused"]
 
 
@@ -38,6 +36,8 @@ class Options(NamedTuple):
     canaries: Sequence[str]
     rescue: Sequence[str]
     """The command that runs `Agent.recover`."""
+    control_plane: bool = False
+    """The report has a part that another driver writes, which must be kept."""
 
 
 class Outcome(NamedTuple):
@@ -109,12 +109,9 @@ class Agent:
 
     @contextmanager
     def _turn(self) -> Iterator[Trials]:
-        """One process at a time changes a node."""
         options = self._options
         self._store = Store(self._store.location)  # a store remembers every object that it has read
-        options.state_dir.mkdir(parents=True, exist_ok=True)
-        with (options.state_dir / "agent.lock").open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with turn_on_node(options.state_dir):
             health = Health(self._store, options.health_command, options.health_timeout)
             with self._machine() as machine:
                 yield Trials(
@@ -135,12 +132,7 @@ class Agent:
 
     def _load(self, state: State) -> tuple[Revision, Blueprint]:
         if self._loaded is None or self._loaded[0] != state.commit:
-            accepted = Revision.load(state.accepted, Reader())
-            if accepted.findings:  # what cannot be read would seem to have left Git
-                fault = accepted.findings[0]
-                raise CannotRunError(
-                    f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
-                )
+            accepted = Revision.in_force(state.accepted, Reader())
             blueprint = Blueprint.of(accepted.resources, state.ledger.vlan_ids())
             self._loaded = (state.commit, accepted, blueprint)
         return self._loaded[1:]
@@ -207,6 +199,9 @@ class Agent:
         return outcome
 
     def _publish(self, status: Body) -> None:
-        if self._reports.published(self._options.node) is None:
+        earlier = self._reports.published(self._options.node)
+        if earlier is None:
             self._store.fetch_state()  # a report with no state would keep `init` from working
+        elif self._options.control_plane and "controlPlane" in earlier:
+            status = status | {"controlPlane": earlier["controlPlane"]}
         self._reports.publish(self._options.node, status, int(time.time()))
