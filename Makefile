@@ -7,8 +7,9 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.rigs/bin
 demo: .venv/installed
 	examples/demo.sh
 
+# Two more workers than processors, since those with a control plane mostly wait.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses $$(($$(nproc) + 2))
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -27,7 +27,8 @@ spec:
         object.spec.nodes.exists(node, oldObject.spec.nodes.exists(old, old.name == node.name))
       message: >-
         no node stays, so the new ones would found an empty cluster.
-        Add them first, and remove the old ones once they have joined.
+        Add them first, and remove the old ones once they have joined;
+        to start afresh, remove the ControlPlane in one revision and add it in the next.
     - expression: >-
         object.spec.clusterConfiguration.?etcd.?local.?dataDir.orValue('/var/lib/etcd') ==
         oldObject.spec.clusterConfiguration.?etcd.?local.?dataDir.orValue('/var/lib/etcd')

@@ -19,7 +19,7 @@ cases:
         <<: *one
         nodes: [*a, {name: b, address: 10.0.0.1}, {name: c, address: 10.0.0.3}]
     expect: deny
-    fields: ["spec.nodes[0].address"]
+    fields: ["spec.nodes"]
   - name: arbiters alone are denied
     object:
       spec:
@@ -49,3 +49,12 @@ cases:
         webhooks: []
     expect: deny
     fields: ["spec.clusterConfiguration.scheduler.extraArgs[0].name"]
+  - name: a flag that moves the data of etcd is denied
+    object:
+      spec:
+        <<: *one
+        clusterConfiguration:
+          <<: *cluster
+          etcd: {local: {extraArgs: [{name: data-dir, value: /srv/etcd}]}}
+    expect: deny
+    fields: ["spec.clusterConfiguration.etcd.local.extraArgs[0].name"]

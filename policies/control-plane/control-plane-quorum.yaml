@@ -13,7 +13,7 @@ spec:
   validations:
     - expression: size(object.spec.nodes) != 2
       message: >-
-        with two members, etcd stops when either does, so no change to it will be rolled out.
+        with two members, etcd stops when either does, so it is neither adopted nor changed.
         Add a third node, which may be an arbiter.
 ---
 apiVersion: admissionregistration.k8s.io/v1

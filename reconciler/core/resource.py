@@ -60,6 +60,12 @@ class Resource(NamedTuple):
     origin: Origin
 
 
+def is_flagged(resource: Resource, flag: str) -> bool:
+    """Read an annotation of ours that holds things back. To be safe, only `false` unsets it."""
+    value = resource.body["metadata"].get("annotations", {}).get(f"{OWN_GROUP}/{flag}")
+    return value is not None and value.lower() != "false"
+
+
 def format_path(path: FieldPath) -> str:
     """Spell a path as Kubernetes does: `spec.pools[0].network`."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)

@@ -17,7 +17,24 @@ Lifetime = Annotated[
 AbsolutePath = Annotated[str, Field(pattern="^/")]
 Subnets = Annotated[
     str,
-    Rule("self.split(',').all(part, isCIDR(part.trim()))", "must be CIDRs, with commas between"),
+    Rule(
+        "self == '' || self.split(',').all(part, isCIDR(part.trim()))",
+        "must be CIDRs, with commas between",
+    ),
+]
+Address = Annotated[
+    str,
+    Rule(
+        "isIP(self) && ip.isCanonical(self) && ip(self).isGlobalUnicast()",
+        "must be an IP address that other nodes can reach, in its shortest form",
+    ),
+]
+Version = Annotated[
+    str,
+    Rule(
+        "self.matches('^v?1[.][0-9]{1,3}[.][0-9]+([-+][-+.0-9A-Za-z]+)?$')",
+        "must be a full version, such as v1.34.3",
+    ),
 ]
 AlternativeName = Annotated[str, Field(pattern=r"^(\*\.)?[-A-Za-z0-9.:]+$")]
 
@@ -114,8 +131,8 @@ class ClusterConfiguration(Model):
     """`kubeadm config migrate` converts an older version."""
     kind: Literal["ClusterConfiguration"] = "ClusterConfiguration"
     """May be left out."""
-    kubernetes_version: str = Field(pattern=r"^v?1\.[0-9]{1,3}\.[0-9]+([-+][-+.0-9A-Za-z]+)?$")
-    """A full version such as v1.34.3. It may move by one minor version at a time."""
+    kubernetes_version: Version
+    """The release to run. It may move by one minor version at a time."""
     control_plane_endpoint: str | None = None
     """The host, and perhaps the port, at which all the API servers are reached."""
     cluster_name: str | None = None
@@ -153,12 +170,12 @@ class ClusterConfiguration(Model):
 class Member(Model):
     name: str = Field(pattern=rf"^{_LABEL}(\.{_LABEL})*$", max_length=63)
     """The name that its agent has in `--node`, and its kubelet in the cluster."""
-    address: Annotated[str, Rule("ip.isCanonical(self)", "must be an IP address in its usual form")]
+    address: Address
     """Where its etcd member and its API server listen. It cannot change."""
     arbiter: bool = False
     """Runs etcd alone. It cannot change."""
     paused: bool = False
-    """Starts no operation on this node, and lets the others go on without it."""
+    """Ends the work on this node, and lets the others go on without it."""
 
 
 class PkiSecret(Model):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from reconciler.core.condition import Condition
-from reconciler.core.resource import OWN_GROUP, Key, Resource
+from reconciler.core.resource import Key, Resource, is_flagged
 from reconciler.drivers.cloud.objects import PART_FOR, Desired, Output, Record, Ref
 from reconciler.drivers.cloud.provider import PausedError, Provider, RefusedError, World
 from reconciler.drivers.cloud.providers import provider_of, type_of
@@ -90,10 +90,10 @@ def with_notes(
 
 
 def _expand(agenda: Agenda, provider: Provider, resource: Resource, world: World) -> None:
-    if _is_set(resource, "keep"):
+    if is_flagged(resource, "keep"):
         agenda.kept_owners.add(resource.key)
     try:
-        if _is_set(resource, "paused"):
+        if is_flagged(resource, "paused"):
             raise PausedError
         agenda.desired |= {each.ref: each for each in provider.expand(resource, world)}
     except PausedError:
@@ -118,11 +118,6 @@ def _digest(records: Iterable[Record]) -> str:
     """Marks are never reused, so an approval cannot reach a later object of the same name."""
     marks = " ".join(sorted(record.mark for record in records))
     return hashlib.sha256(marks.encode()).hexdigest()[:DIGEST_LENGTH]
-
-
-def _is_set(resource: Resource, flag: str) -> bool:
-    value = resource.body["metadata"].get("annotations", {}).get(f"{OWN_GROUP}/{flag}")
-    return value is not None and value.lower() != "false"
 
 
 def _renamed(records: Mapping[Ref, Record], renames: Mapping[Key, Key]) -> dict[Ref, Record]:

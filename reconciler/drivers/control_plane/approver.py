@@ -23,31 +23,47 @@ class _Approver:
         self._nodes = nodes
 
     def decide(self, active: list[Operation]) -> list[Operation]:
-        """Return the operations that change. Those of the stage in hand say what they wait for."""
+        """Return the operations that change. If none can run, the next say what they wait for."""
         queue = sorted((each for each in active if not each.approved), key=self._place)
+        waiting = [each.waiting("") for each in queue]
         if running := next((each for each in active if each.approved), None):
-            return [each.waiting("") for each in queue] + self._rescue(running, queue)
-        candidates = _candidates(queue)
-        objections = {each.name: self._objection(each) for each in candidates}
-        chosen = next((each for each in candidates if not objections[each.name]), None)
-        if chosen:
-            return [*(each.waiting("") for each in queue), self._approved(chosen)]
-        return [each.waiting(objections.get(each.name) or "") for each in queue]
+            repair = self._repair_for(running, queue)
+            interrupted = running._replace(approved=False, is_interrupted=True).waiting("")
+            return [*waiting, interrupted, self._approved(repair)] if repair else waiting
+        in_turn = _in_turn(queue)
+        if chosen := self._first_allowed([*in_turn, *filter(self._cannot_wait, queue)]):
+            return [*waiting, self._approved(chosen)]
+        return [*waiting, *(each.waiting(self._objection(each) or "") for each in in_turn)]
 
-    def _rescue(self, running: Operation, queue: list[Operation]) -> list[Operation]:
-        """What has failed may need an earlier component of its own node to be mended first."""
-        repairs = [
-            each
-            for each in queue
-            if each.node == running.node
-            and each.component.stage < running.component.stage
-            and not each.is_defragmentation
-            and not self._objection(each)
-        ]
-        if running.completed.reason != "Failed" or not repairs:
-            return []
-        interrupted = running._replace(approved=False, is_interrupted=True).waiting("")
-        return [interrupted, self._approved(repairs[0])]
+    def _repair_for(self, running: Operation, queue: list[Operation]) -> Operation | None:
+        """What has failed may depend on something else that must be mended first.
+
+        That is an earlier component of its node or, when etcd has no quorum, the next member.
+        """
+        if running.completed.reason != "Failed":
+            return None
+        changes = [each for each in queue if not each.is_defragmentation]
+        report = self._nodes[running.node].report
+        if running.component is ETCD and report and not report.etcd.healthy:
+            members = (each for each in changes if self._is_for_lost_member(each))
+            return self._first_allowed(
+                sorted(members, key=lambda it: (it.node < running.node, it.node))
+            )
+        earlier = (each for each in changes if each.component.stage < running.component.stage)
+        return self._first_allowed([each for each in earlier if each.node == running.node])
+
+    def _cannot_wait(self, operation: Operation) -> bool:
+        """A stage that is held up must not let certificates run out, or keep a member down."""
+        is_renewal = self._nodes[operation.node].applied(operation.component) == operation.checksums
+        return not operation.is_defragmentation and (
+            is_renewal or self._is_for_lost_member(operation)
+        )
+
+    def _is_for_lost_member(self, operation: Operation) -> bool:
+        return operation.component is ETCD and self._nodes[operation.node].is_down(ETCD)
+
+    def _first_allowed(self, operations: list[Operation]) -> Operation | None:
+        return next((each for each in operations if not self._objection(each)), None)
 
     def _approved(self, operation: Operation) -> Operation:
         founds = operation.component is ETCD and self._is_vacant
@@ -69,41 +85,22 @@ class _Approver:
         node, component = self._nodes[operation.node], operation.component
         if node.obstacle or node.report is None:
             return node.obstacle
-        down = [
-            other.name
-            for other in self._nodes.values()
-            if other is not node and component in other.wanted and other.is_down(component)
-        ]
+        peers = (each for each in self._nodes.values() if each is not node)
+        down = [each for each in peers if component in each.wanted and each.is_down(component)]
         if component is ETCD:
-            view = node.report.etcd
-            view = view.model_copy(
-                update={"healthy": [each for each in view.healthy if each not in down]}
-            )
-            return (
-                None
-                if self._is_vacant
-                else objection(view, node.name, operation.is_defragmentation)
-            )
-        down = [name for name in down if not self._nodes[name].is_paused]
-        if down and not node.observed(component).complaint:
-            return f"{component.pod} is down on {', '.join(down)}"
-        return None
+            healthy = {*node.report.etcd.healthy} - {each.name for each in down}
+            view = node.report.etcd.model_copy(update={"healthy": sorted(healthy)})
+            why = objection(view, node.name, operation.is_defragmentation)
+            return None if self._is_vacant else why
+        names = ", ".join(each.name for each in down if not each.is_paused)
+        is_up = not node.observed(component).complaint
+        return f"{component.pod} is down on {names}" if names and is_up else None
 
 
-def _candidates(queue: list[Operation]) -> list[Operation]:
+def _in_turn(queue: list[Operation]) -> list[Operation]:
     """An interrupted node is finished first. Otherwise a stage ends before the next begins."""
-    if interrupted := next((each for each in queue if each.is_interrupted), None):
-        return [
-            each
-            for each in queue
-            if each.node == interrupted.node
-            and not each.is_defragmentation
-            and each.component.stage <= interrupted.component.stage
-        ]
-    first = queue[0] if queue else None
-    return [
-        each
-        for each in queue
-        if first
-        and (each.component, each.is_defragmentation) == (first.component, first.is_defragmentation)
-    ]
+    changes = [each for each in queue if not each.is_defragmentation]
+    if resumed := next((each for each in changes if each.is_interrupted), None):
+        own = [each for each in changes if each.node == resumed.node]
+        return own[: own.index(resumed) + 1]
+    return [each for each in changes if each.component is changes[0].component] or queue

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reconciler.core.duration import parse_duration
-from reconciler.core.resource import CONTROL_PLANE, Body, Key, Resource
+from reconciler.core.resource import CONTROL_PLANE, Body, Key, Resource, is_flagged
 from reconciler.drivers.control_plane.components import COMPONENTS, ETCD, Component
 from reconciler.drivers.control_plane.extenders import extenders
 from reconciler.kinds import own_control_plane as declared
@@ -43,10 +43,13 @@ class Desired:
     @classmethod
     def of(cls, resources: Mapping[Key, Resource]) -> "Desired | None":
         keys = sorted(key for key in resources if key[:2] in (CONTROL_PLANE, _WEBHOOKS))
-        bodies = [resources[key].body for key in keys if key[:2] == CONTROL_PLANE]
-        if not bodies:
+        found = next((resources[key] for key in keys if key[:2] == CONTROL_PLANE), None)
+        if found is None:
             return None
-        spec = declared.ControlPlane.model_validate(bodies[0]).spec
+        spec = declared.ControlPlane.model_validate(found.body).spec
+        if is_flagged(found, "paused"):
+            paused = [node.model_copy(update={"paused": True}) for node in spec.nodes]
+            spec = spec.model_copy(update={"nodes": paused})
         webhooks = [
             webhook
             for key in keys

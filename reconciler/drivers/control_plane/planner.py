@@ -48,22 +48,20 @@ class Planner(NamedTuple):
     def _revise(
         self, node: Node, component: Component, current: Operation | None, names: set[str]
     ) -> Iterator[Operation]:
-        steps = self._needed(node, component)
+        steps, wanted = self._needed(node, component), node.wanted[component]
         if current and current.has_begun:
             yield from self._carry_on(node, current, steps)
-        elif node.is_paused or node.report is None or not node.wanted[component].ca:
+        elif node.is_paused or node.report is None or not wanted.ca:
             return
         elif steps:
-            is_same = current and (current.steps, current.checksums) == (
-                steps,
-                node.wanted[component],
-            )
+            is_same = current and (current.steps, current.checksums) == (steps, wanted)
             yield current if current and is_same else self._new(node, component, steps)
-        elif component is ETCD and (schedule := self.desired.defragmentation_schedule):
-            if current and current.is_defragmentation:
-                yield from [current] * (self.now - current.created < _LONGEST_WAIT)
-            elif (due := self._defragmentation(node, schedule)) and due.name not in names:
-                yield due
+        elif current and current.is_defragmentation:
+            is_wanted = self.desired.defragmentation_schedule is not None
+            if is_wanted and self.now - current.created < _LONGEST_WAIT:
+                yield current
+        elif component is ETCD and (due := self._defragmentation(node)) and due.name not in names:
+            yield due
 
     def _carry_on(
         self, node: Node, current: Operation, steps: tuple[Step, ...]
@@ -72,6 +70,9 @@ class Planner(NamedTuple):
 
         The node may be half-way, and broken, without its report saying so yet.
         """
+        if node.is_paused:
+            yield current.given_up("its node is paused")
+            return
         component = current.component
         is_outdated = (
             steps if current.is_defragmentation else current.checksums != node.wanted[component]
@@ -109,9 +110,10 @@ class Planner(NamedTuple):
             each.applied(API_SERVER).config == each.wanted[API_SERVER].config for each in servers
         )
 
-    def _defragmentation(self, node: Node, schedule: str) -> Operation | None:
+    def _defragmentation(self, node: Node) -> Operation | None:
+        schedule = self.desired.defragmentation_schedule
         earliest = datetime.fromtimestamp(self.now - _LATEST_START, UTC)
-        slot = next(CronSim(schedule, earliest), None)
+        slot = next(CronSim(schedule, earliest), None) if schedule else None
         if slot is None or slot.timestamp() > self.now:
             return None
         name = f"etcd-defrag-{slot:%Y%m%d-%H%M}-{node.name}"

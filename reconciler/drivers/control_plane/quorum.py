@@ -9,8 +9,13 @@ def objection(view: EtcdView, node: str, needs_all: bool = False) -> str | None:
     down = sorted(others - set(view.healthy))
     if not view.voters:
         return "no etcd member answers"
-    if down and (needs_all or node not in view.voters):
-        return f"this needs every etcd member, and {', '.join(down)} is down"
+    if needs_all and (down or node not in view.healthy):
+        return "this needs every etcd member to be healthy"
+    if down and node not in view.voters:
+        return (
+            f"etcd takes no new member while {', '.join(down)} is down. "
+            "If that is for good, use `etcdctl member remove`"
+        )
     # One that is down or new adds nothing to the quorum, and a lone one has no other way to change.
     if node not in view.healthy or not others:
         return None

@@ -81,7 +81,7 @@ class Cluster:
         self.project.run("init")
         assert self.project.reconcile().json["plan"]["verdict"] == "accepted"
 
-    def agent(self, machine, *options, command=("reconciler",)):
+    def agent(self, machine, *options, command=("reconciler",), control_plane=True):
         own = {
             "repo": self.project.remote,
             "node": machine.name,
@@ -91,7 +91,7 @@ class Cluster:
             "cache-dir": machine.folder / "cache",
         }
         settings = [f"--{name}={value}" for name, value in own.items()]
-        arguments = ["agent", "--once", "--control-plane", *settings, *options]
+        arguments = ["agent", "--once", *["--control-plane"] * control_plane, *settings, *options]
         done = machine.run(*command, *arguments, check=False)
         assert done.returncode != 2, done.stderr
         assert "Traceback" not in done.stderr, done.stderr

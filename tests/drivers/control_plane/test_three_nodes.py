@@ -47,6 +47,8 @@ def adopted(tmp_path_factory, _own_environment):
 @pytest.fixture(scope="module")
 def cluster(adopted):
     adopted.listed = adopted.machines
+    abandoned = ["gone", "--learner", "--peer-urls=https://10.9.0.77:2380"]
+    adopted.etcdctl(adopted.machines[0], "member", "add", *abandoned)  # it must not block a join
     with writing(adopted):
         adopted.push()
         adopted.growth = adopted.roll()

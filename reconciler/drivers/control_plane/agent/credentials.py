@@ -21,6 +21,7 @@ from reconciler.drivers.control_plane.agent.layout import (
     kubeconfig_file,
 )
 from reconciler.drivers.control_plane.agent.setbacks import StepError
+from reconciler.drivers.control_plane.agent.signature import check_is_trusted
 from reconciler.drivers.control_plane.agent.site import Site, write
 from reconciler.drivers.control_plane.components import API_SERVER
 from reconciler.drivers.control_plane.operation import Operation
@@ -73,6 +74,7 @@ def sync_ca(site: Site, operation: Operation) -> str:
             written.append(key.name)
     # From here on the signing key is the node's own, and RenewSignature replaces it.
     if operation.component is API_SERVER and pem.public_half(contents(SIGNING_KEY)) is None:
+        check_is_trusted(site, authorities.key("sa"), "sa.key of the Secret")
         write(SIGNING_KEY, authorities.key("sa"))
         written.append(SIGNING_KEY.name)
     return _wrote(written)

@@ -70,10 +70,19 @@ class Etcd:
 
     def call(self, path: str, request: Body, address: str = "", timeout: float = _TIMEOUT) -> Body:
         """Ask the member at an address, or else this node's."""
-        host = address or self._node.address
-        url = httpx.URL(scheme="https", host=host, port=_CLIENT_PORT, path=f"/v3/{path}")
+        return self._send("POST", address or self._node.address, f"/v3/{path}", request, timeout)
+
+    def _send(
+        self,
+        method: str,
+        host: str,
+        path: str,
+        request: Body | None = None,
+        timeout: float = _TIMEOUT,
+    ) -> Body:
+        url = httpx.URL(scheme="https", host=host, port=_CLIENT_PORT, path=path)
         try:
-            response = self._client.post(url, json=request, timeout=timeout)
+            response = self._client.request(method, url, json=request, timeout=timeout)
             answer: Body = response.json()
         except (httpx.HTTPError, ssl.SSLError, ValueError):
             raise NotYetError(f"etcd at {host} does not answer") from None
@@ -90,11 +99,9 @@ class Etcd:
         return max(rosters, key=lambda roster: len(roster.seats), default=Roster())
 
     def view(self, has_etcd: bool) -> EtcdView:
-        roster, me = self.roster(), self._node
+        roster = self.roster()
         if not roster.seats:
-            if is_listening(me):  # it will not talk to us, so assume the worst
-                return EtcdView(voters=[node.name for node in self._nodes], healthy=[me.name])
-            return EtcdView(voters=[me.name] if has_etcd else [])
+            return self._view_without_gateway() if has_etcd else EtcdView()
         names = {node.address: node.name for node in self._nodes}
         voters = {seat: names.get(seat.address, seat.address) for seat in roster.voters}
         statuses = _gather(self._status_after_read, voters)
@@ -120,6 +127,12 @@ class Etcd:
 
     def put(self, key: str, value: bytes) -> None:
         self.call("kv/put", {"key": _base64(key.encode()), "value": _base64(value)})
+
+    def _view_without_gateway(self) -> EtcdView:
+        """A member's gateway stops when its certificate runs out, though the member may not."""
+        answers = _gather(lambda node: self._send("GET", node.address, "/health"), self._nodes)
+        healthy = [node.name for node, answer in zip(self._nodes, answers, strict=True) if answer]
+        return EtcdView(voters=[node.name for node in self._nodes], healthy=healthy)
 
     def _status_after_read(self, seat: Seat) -> Body:
         self.call("kv/range", {"key": _base64(b"health")}, seat.address)

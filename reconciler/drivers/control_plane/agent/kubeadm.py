@@ -73,10 +73,14 @@ class Kubeadm:
     def _run(self, scratch: Path, changes: Body, *phase: str) -> None:
         config = scratch / "kubeadm.yaml"
         config.write_bytes(self._configuration(changes))
+        # kubeadm would copy the agent's proxy, and any password in it, into each pod.
+        variables = {
+            name: each for name, each in os.environ.items() if "_proxy" not in name.lower()
+        }
         try:
             done = subprocess.run(
                 ["kubeadm", "init", "phase", *phase, f"--config={config}"],
-                env=os.environ | {"KUBEADM_INIT_DRYRUN_DIR": str(scratch)},
+                env=variables | {"KUBEADM_INIT_DRYRUN_DIR": str(scratch)},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

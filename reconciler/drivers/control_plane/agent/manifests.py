@@ -15,6 +15,7 @@ from reconciler.drivers.control_plane.desired import EXTRA_FILES
 from reconciler.drivers.control_plane.operation import Operation
 from reconciler.reports.documents import as_yaml
 
+_VOLUME = "reconciler-extra-files"
 _FIRST_START = ("--initial-cluster=", "--initial-cluster-state=")
 """How a member first found its cluster. Git does not say, so a manifest keeps what it has."""
 
@@ -69,10 +70,10 @@ def _rendered(site: Site, component: Component, first_start: Sequence[str]) -> B
     if component is SCHEDULER and site.desired.extenders:
         container["command"].append(f"--config={layout.SCHEDULER_CONFIG}")
         container["volumeMounts"].append(
-            {"name": "extra-files", "mountPath": EXTRA_FILES, "readOnly": True}
+            {"name": _VOLUME, "mountPath": EXTRA_FILES, "readOnly": True}
         )
         pod["spec"]["volumes"].append(
-            {"name": "extra-files", "hostPath": {"path": EXTRA_FILES, "type": "Directory"}}
+            {"name": _VOLUME, "hostPath": {"path": EXTRA_FILES, "type": "Directory"}}
         )
         pod["spec"]["dnsPolicy"] = "ClusterFirstWithHostNet"  # extenders are called by Service name
     return pod
@@ -83,7 +84,12 @@ def _extra_files(site: Site, component: Component) -> dict[Path, bytes]:
     if component is not SCHEDULER:
         return {}
     if not site.desired.extenders:
-        return dict.fromkeys((layout.SCHEDULER_CONFIG, layout.SCHEDULER_CA), b"")
+        installed = installed_pod(component)
+        volumes = installed["spec"].get("volumes", ()) if installed else ()
+        are_ours = any(volume["name"] == _VOLUME for volume in volumes)
+        return dict.fromkeys(
+            (layout.SCHEDULER_CONFIG, layout.SCHEDULER_CA) if are_ours else (), b""
+        )
     configuration = {
         "apiVersion": "kubescheduler.config.k8s.io/v1",
         "kind": "KubeSchedulerConfiguration",

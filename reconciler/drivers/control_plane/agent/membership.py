@@ -73,6 +73,10 @@ def _take_seat(site: Site, roster: Roster) -> Roster:
         seat = None
     if seat:
         return roster
+    listed = {node.address for node in site.desired.spec.nodes}
+    for other in roster.seats:
+        if other.is_learner and other.address not in listed:  # it would hold the only place
+            _change(site, roster, "remove", ID=other.id)
     _change(site, roster, "add", peerURLs=[peer_url(site.node)], isLearner=True)
     raise NotYetError("it has been added as a learner")
 

@@ -1,6 +1,7 @@
 """One pass of the control-plane agent: fetch, carry out what is approved, report."""
 
 import shutil
+import socket
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -22,6 +23,7 @@ from reconciler.drivers.control_plane.desired import Desired, components_of
 from reconciler.drivers.control_plane.nodes import signing_keys_in
 from reconciler.drivers.control_plane.operation import Operation
 from reconciler.drivers.secrets import SecretError, Secrets
+from reconciler.kinds.own_control_plane import Member
 from reconciler.kinds.own_nodes import ControlPlaneReport
 from reconciler.manifests.reader import Reader
 from reconciler.revision import Revision
@@ -80,7 +82,7 @@ class ControlPlaneAgent:
     def _serve(self, site: Site, state: State) -> Outcome:
         note_what_runs(site)
         is_paused = (self._state_dir / PAUSE_FILE).exists()
-        operation = None if is_paused else self._approved(site, state)
+        operation = None if is_paused or site.node.paused else self._approved(site, state)
         steps: list[str] = []
         if operation:
             run = Run(site, operation, lambda: self._note(site))
@@ -126,6 +128,7 @@ class ControlPlaneAgent:
             if not (desired and node):
                 yield None
                 return
+            _check_address(node)
             reference = desired.spec.pki_secret_ref
             secret = f"{reference.namespace}/{reference.name}"
             entries = Secrets(self._secrets_dir, accepted).read(reference.namespace, reference.name)
@@ -155,3 +158,11 @@ class ControlPlaneAgent:
         status.pop("controlPlane", None)
         own = {"controlPlane": part.model_dump(exclude_none=True)} if part else {}
         reports.publish(self._node, status | own, int(time.time()))
+
+
+def _check_address(node: Member) -> None:
+    family = socket.AF_INET6 if ":" in node.address else socket.AF_INET
+    try:
+        socket.create_server((node.address, 0), family=family).close()
+    except OSError:
+        raise StepError(f"{node.address} is not an address of this node") from None

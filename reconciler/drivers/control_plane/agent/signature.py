@@ -58,11 +58,15 @@ def sync_trusted_keys(site: Site) -> None:
     distrusted = site.desired.signature.distrusted_keys
     known = held | site.authorities.trusted_keys | published
     trusted = {key: data for key, data in known.items() if key not in distrusted}
-    if (own := _id_of(contents(SIGNING_KEY))) in distrusted:
-        raise StepError(f"this node signs with {own}, which is among the distrustedKeys")
+    check_is_trusted(site, contents(SIGNING_KEY), "the key that this node signs with")
     if trusted.keys() != held.keys():
         site.check_may_change(API_SERVER, str(TRUSTED_KEYS))
         write(TRUSTED_KEYS, b"".join(trusted.values()))
+
+
+def check_is_trusted(site: Site, private: bytes, what: str) -> None:
+    if (key := _id_of(private)) in site.desired.signature.distrusted_keys:
+        raise StepError(f"{what}, {key}, is among the distrustedKeys")
 
 
 def _held_keys() -> dict[str, bytes]:

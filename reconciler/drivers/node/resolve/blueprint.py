@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from reconciler.core.resource import NETWORK_GROUP, OWN_GROUP, Body, Key, Resource
+from reconciler.core.resource import NETWORK_GROUP, OWN_GROUP, Body, Key, Resource, is_flagged
 from reconciler.drivers.node.host import LinkKind, VfSettings
 
 Labels = tuple[tuple[str, str], ...]
@@ -103,7 +103,7 @@ def _annotation(resource: Resource, name: str) -> str | None:
 
 
 def _is_paused(resource: Resource) -> bool:
-    return _annotation(resource, "paused") == "true"
+    return is_flagged(resource, "paused")
 
 
 def _selector(holder: Body) -> Labels:
