@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("validation", "gates", "allocation", "reports", "links", "clouds")
+NAMES = ("validation", "gates", "allocation", "service", "reports", "links", "clouds")
 
 # pip compiles what it installs; a checkout would otherwise be compiled on every run.
 compileall.compile_dir(Path(__file__).parents[1] / "reconciler", quiet=1)

@@ -9,7 +9,7 @@ from reconciler.allocation.ledger import Ledger
 from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import Body, Key
 from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
-from reconciler.manifests.reader import Reader
+from reconciler.loader import Loader
 from reconciler.reports.clouds import cloud_commit_message
 from reconciler.reports.report import CloudReport
 from reconciler.revision import Revision
@@ -68,16 +68,16 @@ def carried_over(state: State, revision: Revision, ledger: Ledger) -> Inventorie
     return inventories_of(agenda.records, statuses)
 
 
-def drive_clouds(store: Store, options: CloudOptions, reader: Reader) -> CloudReport:
+def drive_clouds(store: Store, options: CloudOptions, loader: Loader) -> CloudReport:
     lock = Lock(store.location, "clouds")
     try:
         with lock.held():
-            return _drive(store, options, reader, lock)
+            return _drive(store, options, loader, lock)
     except LockedError as error:
         return CloudReport(notes=[f"The clouds were left alone: {error}."], is_preview=False)
 
 
-def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> CloudReport:
+def _drive(store: Store, options: CloudOptions, loader: Loader, lock: Lock) -> CloudReport:
     from reconciler.drivers.cloud.agenda import with_notes
     from reconciler.drivers.cloud.engine import drive
     from reconciler.drivers.cloud.provider import World
@@ -85,7 +85,7 @@ def _drive(store: Store, options: CloudOptions, reader: Reader, lock: Lock) -> C
     from reconciler.drivers.cloud.session import Commitment
 
     state = store.fetch_state()  # under the lock, so that it has the last holder's records
-    revision = Revision.in_force(state.accepted, reader)
+    revision = loader.in_force(state.accepted)
     at_start = records_in(state.clouds)
 
     def save(

@@ -3,7 +3,7 @@
 import time
 
 from reconciler.core.resource import CONTROL_PLANE
-from reconciler.manifests.reader import Reader
+from reconciler.loader import Loader
 from reconciler.reports.rollout import Rollout, rollout_commit_message
 from reconciler.revision import Revision
 from reconciler.state.control_plane_files import ControlPlaneState
@@ -27,14 +27,14 @@ def preview_control_plane(state: State | None, revision: Revision) -> list[str]:
     return list(preview(Desired.of(revision.resources), state.control_plane, int(time.time())))
 
 
-def drive_control_plane(store: Store, reader: Reader) -> tuple[str | None, Rollout]:
+def drive_control_plane(store: Store, loader: Loader) -> tuple[str | None, Rollout]:
     """The push is the lock here too, so no two controllers approve an operation each."""
     from reconciler.drivers.control_plane.desired import Desired
     from reconciler.drivers.control_plane.rollout import advance
 
     def decide(state: State) -> tuple[Update, Rollout]:
         before, after = state.control_plane, ControlPlaneState()
-        if desired := Desired.of(Revision.in_force(state.accepted, reader).resources):
+        if desired := Desired.of(loader.in_force(state.accepted).resources):
             statuses = NodeReports(store).fetch([node.name for node in desired.spec.nodes])
             after = advance(desired, before, statuses, int(time.time()), state.commit)
         message = rollout_commit_message(before, after)

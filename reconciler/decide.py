@@ -15,12 +15,11 @@ from reconciler.core.change import changes_between
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key
 from reconciler.judge import Context, Judgement, judge, judge_accepted
-from reconciler.manifests.git import Blob
-from reconciler.manifests.reader import Reader
-from reconciler.manifests.sources import Tree
+from reconciler.loader import Loader
 from reconciler.reports.report import Plan, Verdict
 from reconciler.revision import Revision
 from reconciler.state.snapshot import State
+from reconciler.validation.admission import Verdicts
 from reconciler.validation.removals import find_mass_removal
 
 
@@ -34,21 +33,26 @@ class InForce(NamedTuple):
     commit: str
     """That of the state. It has only one child, so tokens that are made from it are fresh."""
     in_clouds: Container[Key] = frozenset()
+    verdicts: Verdicts | None = None
 
     @classmethod
-    def of(cls, state: State, likely: Revision, tree: Tree, reader: Reader) -> "InForce":
-        """`likely`, read from `tree`, stands for the accepted revision if it has the same files."""
-        is_same = manifest_blobs(likely, tree) == state.accepted.paths
-        accepted = likely if is_same else Revision.load(state.accepted, reader)
+    def of(cls, state: State, likely: Revision, loader: Loader) -> "InForce":
+        accepted = loader.accepted(state.accepted, likely)
         holdings = (state.ledger, state.head.approvals, state.assignments)
-        return cls(accepted, *holdings, state.commit, state.in_clouds)
+        return cls(accepted, *holdings, state.commit, state.in_clouds, loader.verdicts)
 
     def context(self, now: int, custody: Custody | None = None) -> Context:
         """Without the nodes' word, whatever is assigned counts as in use."""
         custody = custody or Custody(self.assignments)
         ledger = replace(self.ledger, leases=self.ledger.leases - custody.forfeited)
         return Context(
-            now, self.revision.resources, ledger, lambda: self.revision, custody, self.in_clouds
+            now,
+            self.revision.resources,
+            ledger,
+            lambda: self.revision,
+            custody,
+            self.in_clouds,
+            self.verdicts,
         )
 
 
@@ -60,23 +64,28 @@ class Decision(NamedTuple):
     assignments: Assignments
 
 
-def manifest_blobs(revision: Revision, tree: Tree) -> dict[str, Blob]:
-    return {path: tree.paths[path] for path in revision.manifest_files()}
-
-
 def decide(
-    commit: str, revision: Revision, in_force: InForce, custody: Custody, now: int
+    commit: str,
+    revision: Revision,
+    in_force: InForce,
+    custody: Custody,
+    now: int,
+    veto: Finding | None = None,
 ) -> Decision:
+    """A veto refuses the commit, whatever its files hold."""
     context = in_force.context(now, custody)
     judgement = judge(revision, context)
     plan = weigh(commit, revision, judgement, in_force.approvals)
+    if veto:
+        plan = plan._replace(verdict="refused", changes=(), removal=None)
     is_accepted = plan.verdict == "accepted"
     outcome = judgement if is_accepted else judge_accepted(in_force.revision, context)
     ledger, _, renames = outcome.allocation
     after = assign(custody.assignments, outcome.intent.claims, ledger, renames, in_force.commit)
     handovers = list(handovers_between(in_force.assignments, after, renames))
     plan = with_leases(plan, in_force, outcome)._replace(handovers=handovers)
-    return Decision(revision.located(judgement.findings), plan, ledger, after)
+    findings = revision.located(judgement.findings)
+    return Decision([veto, *findings] if veto else findings, plan, ledger, after)
 
 
 def weigh(

@@ -16,7 +16,7 @@ from reconciler.core.change import predecessors
 from reconciler.core.finding import Finding, errors
 from reconciler.core.resource import Key, Resource
 from reconciler.revision import Revision
-from reconciler.validation.admission import admit_all
+from reconciler.validation.admission import Verdicts, admit_all
 from reconciler.validation.control_plane import check_control_planes
 from reconciler.validation.exceptions import without_excepted
 from reconciler.validation.heirs import check_templates_exist, find_echoes
@@ -37,6 +37,8 @@ class Context(NamedTuple):
     in_use: InUse = frozenset()
     in_clouds: Container[Key] = frozenset()
     """The resources that still have cloud objects. No such machine loses its VLAN address."""
+    verdicts: Verdicts | None = None
+    """Of earlier judgements, in a process that makes many."""
 
 
 class Judgement(NamedTuple):
@@ -68,7 +70,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
     old = predecessors(context.old, renames)
     # What seems removed may only be unreadable.
     compared = {key: old[key] for key in resources if key in old} if revision.findings else old
-    refusals = admit_all(resources, compared, catalog)
+    refusals = admit_all(resources, compared, catalog, context.verdicts)
     refusals += check_placement(resources, revision.settings)
     findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
     may_be_unread = _may_be_unread(revision)

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from reconciler.core.failure import CannotRunError
 from reconciler.core.finding import Finding
 from reconciler.core.resource import OWN_GROUP, Document, Key, Origin, Resource
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Source
 from reconciler.reports.report import Summary
-from reconciler.validation.catalog import Catalog
+from reconciler.validation.catalog import Catalog, definitions_among
 from reconciler.validation.heirs import with_source
 from reconciler.validation.schema.kind import DEFINITION
 from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settings
@@ -38,10 +37,20 @@ class Revision:
     skipped: int = 0
     heirs: dict[Key, Heir] = field(default_factory=dict)
     """Those that name a template. In `resources` they have what they inherit from it."""
+    _definitions: list[Document] = field(default_factory=list)
 
     @classmethod
-    def load(cls, source: Source, reader: Reader, imposed: Settings | None = None) -> "Revision":
-        """Read a source by its own settings, unless others are imposed."""
+    def load(
+        cls,
+        source: Source,
+        reader: Reader,
+        imposed: Settings | None = None,
+        like: "Revision | None" = None,
+    ) -> "Revision":
+        """Read a source by its own settings, unless others are imposed.
+
+        Where it has the same files as `like`, it shares that revision's resources.
+        """
         settings, findings, files = Settings(), list[Finding](), {}
         if name := next((name for name in SETTINGS_FILES if name in source.paths), None):
             files[name] = source.read([name])[0]
@@ -55,23 +64,37 @@ class Revision:
             revision.skipped += parsed.skipped
             revision.findings += parsed.findings
             documents += parsed.documents
-        revision.catalog, faults = revision.catalog.extended(documents)
-        revision.findings += faults
+        revision._define_kinds(definitions_among(documents), like)
+        known = revision._shared_with(like) if like else {}
         for document in documents:
-            revision._add(document)
+            resource = known.get(document.origin) if known else None
+            if (
+                resource is None
+                or revision.resources.setdefault(resource.key, resource) is not resource
+            ):
+                revision._add(document)
         revision._apply_templates()
         return revision
 
-    @classmethod
-    def in_force(cls, accepted: Source, reader: Reader) -> "Revision":
-        """Read what a driver is to act on. What cannot be read would seem to have left Git."""
-        revision = cls.load(accepted, reader)
-        if revision.findings:
-            fault = revision.findings[0]
-            raise CannotRunError(
-                f"this release cannot read the accepted {fault.origin.file}: {fault.message}"
-            )
-        return revision
+    def _define_kinds(self, definitions: list[Document], like: "Revision | None") -> None:
+        if like and _are_same(like._definitions, definitions) and not like.findings:
+            self.catalog = like.catalog
+        else:
+            self.catalog, faults = self.catalog.extended(definitions)
+            self.findings += faults
+        self._definitions = definitions
+
+    def _shared_with(self, like: "Revision") -> dict[Origin, Resource]:
+        """Those that would be identified just as they were, and with nothing to say."""
+        if like.catalog is not self.catalog:
+            return {}
+        same = {path for path, data in self.files.items() if like.files.get(path) == data}
+        same -= {finding.origin.file for finding in like.findings}
+        return {
+            found.origin: found
+            for key, found in like.resources.items()
+            if found.origin.file in same and key not in like.heirs
+        }
 
     def _add(self, document: Document) -> None:
         resource, findings = self.catalog.identify(document)
@@ -129,3 +152,8 @@ class Revision:
         from reconciler.manifests.locate import locate
 
         return locate(findings, contents.__getitem__)
+
+
+def _are_same(first: list[Document], second: list[Document]) -> bool:
+    """To Python, `1` and `true` are equal. A reader returns the same body for the same file."""
+    return [id(each.body) for each in first] == [id(each.body) for each in second]

@@ -41,6 +41,7 @@ def _own_environment(tmp_path_factory):
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         patch.setenv("RECONCILER_CACHE_DIR", str(home / "cache"))
+        patch.setenv("RECONCILER_LISTEN", "127.0.0.1:0")
         closed.bind(("127.0.0.1", 0))  # It never listens, and nothing else can take its port.
         for name in CLOUD_URLS:
             patch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")

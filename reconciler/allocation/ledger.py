@@ -57,5 +57,9 @@ class Ledger:
         """The live lease of each claim."""
         return {lease.claim: lease for lease in self.leases if lease.orphaned is None}
 
+    @cached_property
+    def expiries(self) -> list[float]:
+        return [expiry for lease in self.leases if (expiry := lease.expiry) is not None]
+
     def vlan_ids(self) -> dict[Key, int]:
         return {vlan.network: vlan.id for vlan in self.vlans if vlan.released is None}

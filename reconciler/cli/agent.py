@@ -7,11 +7,19 @@ from typing import Any
 
 import click
 
-from reconciler.cli.options import interval_option, option, seconds, secrets_option, with_store
+from reconciler.cli.options import (
+    interval_option,
+    log_format_option,
+    option,
+    seconds,
+    secrets_option,
+    with_store,
+)
 from reconciler.core.failure import CannotRunError
 from reconciler.core.nodes import is_node_name
 from reconciler.core.resource import CONTROL_PLANE_GROUP, Key
 from reconciler.drivers.node.agent import Agent, Options, Outcome
+from reconciler.loader import Loader
 from reconciler.reports.findings import printable
 from reconciler.state.store import Store
 
@@ -45,6 +53,7 @@ def _timeout(text: str) -> float:
 @secrets_option
 @click.option("--recover", is_flag=True, hidden=True)
 @interval_option
+@log_format_option
 @with_store
 def command(
     once: bool,
@@ -52,6 +61,7 @@ def command(
     retry: bool,
     recover: bool,
     interval: float,
+    log_format: str | None,
     secrets_dir: Path | None,
     store: Store,
     **rest: Any,
@@ -59,8 +69,12 @@ def command(
     """Make this node match the accepted state."""
     rescue = [sys.executable, "-m", "reconciler", *sys.argv[1:], "--recover"]
     options = Options(rescue=rescue, **rest)
-    agent = Agent(store, options)
-    with_control_plane = _control_plane_part(store, options, secrets_dir, plan)
+    store, loader = (
+        Store(store.location._replace(is_state_signed=bool(store.location.allowed_signers))),
+        Loader(),
+    )
+    agent = Agent(store, options, loader)
+    with_control_plane = _control_plane_part(store, options, loader, secrets_dir, plan)
     if recover or plan or once:
         if recover:
             outcome = agent.recover()
@@ -71,7 +85,8 @@ def command(
             raise CannotRunError(outcome.outage)
         sys.exit(0 if outcome.is_fine else 1)
 
-    from reconciler.service.loop import News, run_loop
+    from reconciler.service.logs import start_logging
+    from reconciler.service.loop import Job, Loop, News
 
     retries = iter([retry])
 
@@ -80,11 +95,12 @@ def command(
         text = "\n".join(filter(None, [_text(outcome), outcome.outage]))
         return News(text, outcome.is_fine, bool(outcome.steps))
 
-    run_loop(interval, make_pass)
+    start_logging(log_format)
+    Loop(interval, [Job("agent", make_pass)]).run()
 
 
 def _control_plane_part(
-    store: Store, options: Options, secrets_dir: Path | None, is_plan: bool
+    store: Store, options: Options, loader: Loader, secrets_dir: Path | None, is_plan: bool
 ) -> Callable[[Outcome], Outcome]:
     """Return what follows the network's pass with the control plane's, and adds its outcome."""
     if not options.control_plane:
@@ -92,7 +108,7 @@ def _control_plane_part(
     from reconciler.drivers.control_plane.agent.passes import ControlPlaneAgent
 
     agent = ControlPlaneAgent(
-        store.location, options.node, options.state_dir, secrets_dir, options.health_timeout
+        store.location, options.node, options.state_dir, secrets_dir, options.health_timeout, loader
     )
 
     def follow(outcome: Outcome) -> Outcome:

@@ -1,11 +1,9 @@
 """`reconciler init`"""
 
-import time
-
 import click
 
 from reconciler.cli.options import option, with_store
-from reconciler.state.creation import create_state, describe, move_state
+from reconciler.state.creation import create_state, describe, move_state, sign_state
 from reconciler.state.store import Store
 
 
@@ -18,9 +16,13 @@ def command(branch: str | None, path: str | None, move: bool, store: Store) -> N
     """Create the state, tied to one branch and folder."""
     name = store.location.state_branch
     branch = branch and branch.removeprefix("refs/heads/")
+    if not move:  # the one command that takes the operator's word for the state
+        store = Store(store.location._replace(is_state_signed=False))
     if move:
         click.echo(f"{name} now follows {describe(move_state(store, branch, path).source)}.")
         return
-    head, is_new = create_state(store, branch, path, int(time.time()))
+    head, is_new = create_state(store, branch, path)
     news = f"Created {name}, which" if is_new else f"{name} exists already, and"
     click.echo(f"{news} follows {describe(head.source)}.")
+    if store.location.signing_key and not is_new:
+        click.echo(f"Signed it as of {sign_state(store)[:12]}.")

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-_LONGEST_INTERVAL = "8760h"
+_LONGEST_INTERVAL = "576h"  # what poll(2) can wait for
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def option(*names: str, **settings: Any) -> Callable[[Command], Command]:
@@ -31,16 +32,23 @@ def seconds(text: str) -> float:
     return parse_duration(f"{text}s" if text[-1:].isdigit() else text)
 
 
-def _interval(text: str) -> float:
+def positive_seconds(text: str) -> float:
     if not 0 < seconds(text) <= seconds(_LONGEST_INTERVAL):
         raise ValueError(f"it must be above zero and at most {_LONGEST_INTERVAL}")
     return seconds(text)
 
 
 interval_option = option(
-    "--interval", type=_interval, default="30s", metavar="DURATION", help="Time between passes."
+    "--interval",
+    type=positive_seconds,
+    default="30s",
+    metavar="DURATION",
+    help="Time between passes.",
 )
 
+log_format_option = option(
+    "--log-format", type=click.Choice(["text", "json"]), help="[default: text on a terminal]"
+)
 secrets_option = option(
     "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
 )
@@ -75,14 +83,40 @@ def with_store(command: Command) -> Command:
 
     @option("--repo", metavar="URL", help="A Git URL or path.  [default: this clone's origin]")
     @with_state
+    @option(
+        "--git-timeout",
+        type=positive_seconds,
+        default="5m",
+        metavar="DURATION",
+        help="For each call.",
+    )
+    @option("--allowed-signers", type=_FILE, help="The SSH keys whose commits are trusted.")
+    @option("--signing-key", type=_FILE, help="An SSH key that signs the state's commits.")
     @functools.wraps(command)
-    def wrapper(repo: str | None, location: Location, **rest: Any) -> None:
+    def wrapper(
+        repo: str | None,
+        location: Location,
+        git_timeout: float,
+        allowed_signers: Path | None,
+        signing_key: Path | None,
+        **rest: Any,
+    ) -> None:
         from reconciler.state.store import Store
 
+        if signing_key and not allowed_signers:
+            raise click.UsageError(
+                "--signing-key needs --allowed-signers, or it would sign what anyone had pushed"
+            )
         url = _url(repo) if repo else _default_repo(location.state_repo)
-        command(
-            store=Store(location._replace(repo=url, state_repo=location.state_repo or url)), **rest
+        location = location._replace(
+            repo=url,
+            state_repo=location.state_repo or url,
+            timeout=git_timeout,
+            allowed_signers=allowed_signers and allowed_signers.absolute(),
+            signing_key=signing_key and signing_key.absolute(),
+            is_state_signed=bool(signing_key),
         )
+        command(store=Store(location), **rest)
 
     return wrapper
 

@@ -8,7 +8,7 @@ from reconciler.control_plane import preview_control_plane
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
 from reconciler.judge import Context, judge
-from reconciler.manifests.reader import Reader
+from reconciler.loader import Loader
 from reconciler.manifests.sources import Tree
 from reconciler.reports.report import CloudReport, Plan, Report
 from reconciler.revision import Revision
@@ -23,10 +23,10 @@ class Proposal(NamedTuple):
 
 
 def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
-    reader = Reader()
-    base, head = Revision.load(proposal.base, reader), Revision.load(proposal.head, reader)
+    loader = Loader()
+    base, head = loader.load(proposal.base), loader.load(proposal.head)
     if state:
-        in_force = _caught_up(InForce.of(state, base, proposal.base, reader), base, now)
+        in_force = _caught_up(InForce.of(state, base, loader), base, now)
         context = in_force.context(now)
     else:  # Nothing is accepted, so nothing is tolerated; but the base would have its leases first.
         in_force = InForce(base, judge(base, Context(now)).allocation.ledger, (), {}, commit="")
@@ -34,7 +34,7 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
 
     judgement = judge(head, context)
     plan = weigh(proposal.commit, head, judgement, in_force.approvals)
-    refusals = refusals_by_base(base, in_force.revision, head, judgement, reader, now)
+    refusals = refusals_by_base(base, in_force.revision, head, judgement, loader.reader, now)
     if refusals:
         plan = plan._replace(verdict="refused")
     report = Report(head.located(judgement.findings) + refusals, head.summary(), plan)

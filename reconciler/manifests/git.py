@@ -30,6 +30,9 @@ _REPOSITORY_VARIABLES = (
 )
 _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
+    "GCM_INTERACTIVE": "never",
+    "SSH_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
     "GIT_LITERAL_PATHSPECS": "0",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
@@ -53,7 +56,13 @@ class Blob(NamedTuple):
 
 class Repository:
     def __init__(
-        self, path: Path, *, bare: bool = False, inherit: bool = False, remedy: str = ""
+        self,
+        path: Path,
+        *,
+        bare: bool = False,
+        inherit: bool = False,
+        remedy: str = "",
+        timeout: float = TIMEOUT,
     ) -> None:
         """With `inherit`, the repository is the one that Git's variables name, as in a hook.
 
@@ -64,20 +73,22 @@ class Repository:
         except ImportError as error:
             raise CannotRunError("Git is needed, and was not found on PATH") from error
         self.path = path
-        self._remedy = remedy
+        self._remedy, self._timeout = remedy, timeout
         self._git = Git(path)
         unset = [] if inherit else [name for name in _REPOSITORY_VARIABLES if name in os.environ]
         self._prefix = ["env", *(f"-u{name}" for name in unset)] if unset else []
         self._command = ["git", f"--git-dir={path}"] if bare else ["git"]
         self._contents: dict[str, bytes] = {}
+        self._earlier: dict[str, bytes] = {}
 
     def run(
         self,
         *arguments: str,
         stdin: bytes = b"",
         env: Mapping[str, str] = {},
-        timeout: float = TIMEOUT,
+        timeout: float | None = None,
     ) -> bytes:
+        timeout = timeout or self._timeout
         # `env -u` would drop the caller's own values too, so it is given them again.
         again = [f"{name}={value}" for name, value in env.items()] if self._prefix else []
         handle = self._git.execute(
@@ -147,6 +158,8 @@ class Repository:
     def read(self, ids: Iterable[str]) -> list[bytes]:
         """Return the contents of objects, asking Git once for all that were not read before."""
         ids = list(ids)
+        if earlier := self._earlier:
+            self._contents |= {id_: earlier[id_] for id_ in ids if id_ in earlier}
         unread = [id_ for id_ in dict.fromkeys(ids) if id_ not in self._contents]
         if unread:
             query = "\n".join([*unread, ""]).encode()
@@ -160,3 +173,7 @@ class Repository:
                 self._contents[id_] = stream[start : start + int(size)]
                 position = start + int(size) + 1
         return [self._contents[id_] for id_ in ids]
+
+    def forget_unused(self) -> None:
+        """Let go of the objects that were not asked for since the call before."""
+        self._earlier, self._contents = self._contents, {}

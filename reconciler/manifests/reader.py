@@ -1,6 +1,6 @@
 """Parses many files: in parallel, and never the same content twice in a row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from reconciler.core.parallel import parallel_map, processes_for
@@ -23,6 +23,10 @@ class Reader:
         for (path, data), parsed in zip(new.items(), _parse_all(new), strict=True):
             last[path] = (data, parsed)
         return [last[path][1] for path in files]
+
+    def keep_only(self, *paths: Iterable[str]) -> None:
+        for path in set(self._last).difference(*paths):
+            del self._last[path]
 
 
 def _parse_all(files: Mapping[str, bytes]) -> list[Parsed]:

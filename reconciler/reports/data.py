@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from reconciler.allocation.events import Event
 from reconciler.allocation.ledger import Pending
+from reconciler.core.change import Change
 from reconciler.core.condition import Condition
 from reconciler.core.resource import Key
 from reconciler.reports.findings import as_json
@@ -54,8 +55,8 @@ def _plan(plan: Plan) -> dict[str, object]:
         "verdict": plan.verdict,
         "provisional": plan.is_provisional,
         "hold": plan.removal._asdict() if plan.removal and plan.verdict == "held" else None,
-        "resources": [{"action": action, **key_fields(key)} for action, key in plan.changes],
-        "leases": [_event(event) for event in plan.events],
+        "resources": list(map(change_fields, plan.changes)),
+        "leases": list(map(event_fields, plan.events)),
         "pending": [pending_fields(pending) for pending in plan.pending],
         "pools": [
             {
@@ -98,7 +99,11 @@ def _clouds(clouds: CloudReport) -> dict[str, object]:
     }
 
 
-def _event(event: Event) -> dict[str, object]:
+def change_fields(change: Change) -> dict[str, str]:
+    return {"action": change.action, **key_fields(change.resource)}
+
+
+def event_fields(event: Event) -> dict[str, object]:
     return {
         "action": event.action,
         "vlanID" if event.is_vlan else "address": event.subject,

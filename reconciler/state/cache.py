@@ -14,12 +14,18 @@ from pathlib import Path
 from reconciler.core.credentials import without_credentials
 from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import GitError, Repository
+from reconciler.state.remote_access import signing_in
 
 HEADS = "refs/heads/"
 
 _SHA1_DIGITS = 40
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--update-shallow")
-_PRUNING = ("gc.auto=256", "gc.autoPackLimit=8", "gc.reflogExpireUnreachable=now")
+_PRUNING = (
+    "gc.auto=256",
+    "gc.autoPackLimit=8",
+    "gc.reflogExpireUnreachable=now",
+    "gc.cruftPacks=true",
+)
 _CONFIG = """\
 [core]
 bare = true
@@ -38,11 +44,13 @@ followTags = false
 
 
 class Cache:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, timeout: float) -> None:
         self.path = path
         remedy = f"If this lasts, the cache {path} may be damaged. Delete it: it is only a copy."
-        self.repository = Repository(path, bare=True, remedy=remedy)
-        self._courier = Repository(path, bare=True)  # for calls that fail through the remote
+        self.repository = Repository(path, bare=True, remedy=remedy, timeout=timeout)
+        self._courier = Repository(
+            path, bare=True, timeout=timeout
+        )  # for calls that fail through the remote
         try:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self.locked():
@@ -72,13 +80,17 @@ class Cache:
     def branches(self, url: str, pattern: str = "*") -> dict[str, str]:
         """Return the tip of each branch of a remote whose name matches."""
         with _reaching(url):
-            listing = self._courier.text("ls-remote", "--heads", "--", url, HEADS + pattern)
+            listing = self._courier.text(
+                *signing_in(url), "ls-remote", "--heads", "--", url, HEADS + pattern
+            )
         pairs = (line.split("\t") for line in listing.split("\n") if line)
         return {ref.removeprefix(HEADS): tip for tip, ref in pairs}
 
     def default_branch(self, url: str) -> str | None:
         with _reaching(url):
-            listing = self._courier.text("ls-remote", "--symref", "--", url, "HEAD")
+            listing = self._courier.text(
+                *signing_in(url), "ls-remote", "--symref", "--", url, "HEAD"
+            )
         found = re.match(f"ref: {HEADS}(.+)\tHEAD", listing)
         return found[1] if found else None
 
@@ -88,23 +100,32 @@ class Cache:
     def push(self, url: str, branch: str, commit: str, parent: str | None) -> None:
         """Move a branch to a commit, but only from its parent."""
         lease = f"--force-with-lease={HEADS}{branch}:{parent or ''}"
-        self._courier.run("push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}")
+        self._courier.run(
+            *signing_in(url), "push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}"
+        )
 
     def replace(self, url: str, branch: str, commit: str) -> None:
         """Move a branch to a commit, wherever it is now."""
-        self._courier.run("push", "--quiet", "--", url, f"+{commit}:{HEADS}{branch}")
+        self._courier.run(
+            *signing_in(url), "push", "--quiet", "--", url, f"+{commit}:{HEADS}{branch}"
+        )
 
     def copy(self, url: str, refs: Mapping[str, str]) -> None:
         """Fetch branches into the refs beside them, in one call. Call it with the lock held."""
         refspecs = "".join(f"+{HEADS}{branch}:{ref}\n" for branch, ref in refs.items())
         with _reaching(url):
             options = ("--no-auto-gc", "--stdin")
-            self.repository.run(*_FETCH, *options, "--", url, stdin=refspecs.encode())
+            self.repository.run(
+                *signing_in(url), *_FETCH, *options, "--", url, stdin=refspecs.encode()
+            )
 
-    def prune(self) -> None:
-        """Drop what no ref leads to, once there is enough of it. Nobody else may be writing."""
+    def prune(self, older_than: str = "now") -> None:
+        """Pack, and drop what no ref leads to, once there is enough of it.
+
+        What others may be writing just now must be spared by its age.
+        """
         settings = (word for setting in _PRUNING for word in ("-c", setting))
-        self.repository.run(*settings, "gc", "--auto", "--quiet", "--prune=now")
+        self.repository.run(*settings, "gc", "--auto", "--quiet", f"--prune={older_than}")
 
     def fetch(self, url: str, branch: str, role: str) -> str | None:
         """Return the tip of a branch, with its objects here. Call it with the lock held."""
@@ -116,7 +137,7 @@ class Cache:
             if len(tip) != _SHA1_DIGITS:
                 raise CannotRunError(f"{without_credentials(url)} is not a SHA-1 repository")
             with _reaching(url):
-                self.repository.run(*_FETCH, "--", url, HEADS + branch)
+                self.repository.run(*signing_in(url), *_FETCH, "--", url, HEADS + branch)
             with suppress(GitError):
                 self.repository.run("update-ref", kept, tip)
                 return tip

@@ -10,6 +10,7 @@ import re
 import secrets
 import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 
 from reconciler.manifests.git import Repository
 
@@ -34,7 +35,12 @@ def write_blobs(repository: Repository, contents: Mapping[str, bytes]) -> dict[s
 
 
 def write_commit(
-    repository: Repository, parent: str | None, blobs: Mapping[str, str], message: str, now: int
+    repository: Repository,
+    parent: str | None,
+    blobs: Mapping[str, str],
+    message: str,
+    now: int,
+    signing_key: Path | None = None,
 ) -> str:
     listing = os.fsencode("".join(f"100644 {blobs[path]}\t{path}\0" for path in sorted(blobs)))
     with tempfile.TemporaryDirectory() as scratch:
@@ -46,7 +52,8 @@ def write_commit(
     identity = {name: os.environ.get(name) or value for name, value in _IDENTITY.items()}
     dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"@{now} +0000")
     return repository.text(
-        "commit-tree",
+        *("-c", "gpg.format=ssh", "commit-tree"),
+        f"--gpg-sign={signing_key}" if signing_key else "--no-gpg-sign",
         tree,
         *(["-p", parent] if parent else []),
         stdin=f"{message}\n\n{trailers}".encode(errors="replace"),

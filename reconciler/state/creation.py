@@ -14,14 +14,14 @@ from reconciler.state.store import SEEN, Store
 _OURS = "reconciler/"
 
 
-def create_state(store: Store, branch: str | None, path: str | None, now: int) -> tuple[Head, bool]:
+def create_state(store: Store, branch: str | None, path: str | None) -> tuple[Head, bool]:
     """Return the head, and whether it is new. Asking again for the same state changes nothing."""
     location = store.location
     if store.cache.tip(location.state_repo, location.state_branch) is None:
         _refuse_to_replace(store)
         head = Head(str(uuid.uuid4()), _followed(store, branch, path or ""))
         update = Update(f"Follow {describe(head.source)}", head)
-        if store.push(update.write(store.repository, None, now), None):
+        if store.push(store.write(update, None), None):
             return head, True
     head = store.fetch_state().head
     wanted = (
@@ -34,6 +34,14 @@ def create_state(store: Store, branch: str | None, path: str | None, now: int) -
             "Choose another --state-branch, or add --move to take its leases along."
         )
     return head, False
+
+
+def sign_state(store: Store) -> str:
+    """Vouch for the state as it is, and return the commit that was vouched for."""
+    state = store.fetch_state()
+    if not store.push(store.write(Update("Sign the state", state.head), state), state.commit):
+        raise CannotRunError("the state changed while it was being signed; look at it again")
+    return state.commit
 
 
 def move_state(store: Store, branch: str | None, path: str | None) -> Head:

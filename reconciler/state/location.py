@@ -17,6 +17,12 @@ class Location(NamedTuple):
     state_repo: str
     state_branch: str
     cache_dir: Path
+    timeout: float = 300
+    """Seconds after which a call to Git is given up."""
+    allowed_signers: Path | None = None
+    signing_key: Path | None = None
+    is_state_signed: bool = False
+    """A state that none of the allowed signers has signed is then refused."""
 
     @property
     def cache(self) -> Path:

@@ -34,7 +34,7 @@ class Lock:
     def __init__(self, location: Location, name: str) -> None:
         self._url = location.state_repo
         self._branch = f"reconciler/locks/{name}{location.node_suffix}"
-        self._cache = Cache(location.cache / f"lock-{name}")
+        self._cache = Cache(location.cache / f"lock-{name}", location.timeout)
         self._commit: str | None = None
         self._renewed = -float("inf")
 

@@ -81,6 +81,11 @@ class NodeReports:
                 cache.prune()
             return _statuses(cache.repository, wanted) if wanted else {}
 
+    def tips(self) -> dict[str, str]:
+        """Return the commit of each report, by which to tell whether any has changed."""
+        with self._cache() as cache:
+            return self._tips(cache)
+
     def _tips(self, cache: Cache) -> dict[str, str]:
         suffix = self._location.node_suffix
         branches = cache.branches(self._url, f"{NODE_BRANCHES}*{suffix}")
@@ -101,7 +106,7 @@ class NodeReports:
     @contextmanager
     def _cache(self) -> Iterator[Cache]:
         """Open it afresh, since a repository remembers every object that it has read."""
-        cache = Cache(self._location.cache / "reports")
+        cache = Cache(self._location.cache / "reports", self._location.timeout)
         with cache.locked():
             yield cache
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from reconciler.allocation.assignments import Assignments
 from reconciler.allocation.ledger import Ledger
@@ -109,7 +110,9 @@ class Update:
             or (self.control_plane is not None and self.control_plane != state.control_plane)
         )
 
-    def write(self, repository: Repository, state: State | None, now: int) -> str:
+    def write(
+        self, repository: Repository, state: State | None, now: int, signing_key: Path | None
+    ) -> str:
         """Commit the update as a child of the state, and return the commit. No ref moves."""
         blobs = {path: blob.id for path, blob in state.files.items()} if state else {}
         if self.accepted is not None:
@@ -127,4 +130,6 @@ class Update:
         for path in contents:
             blobs.pop(path, None)
         blobs |= write_blobs(repository, {path: data for path, data in contents.items() if data})
-        return write_commit(repository, state.commit if state else None, blobs, self.message, now)
+        return write_commit(
+            repository, state.commit if state else None, blobs, self.message, now, signing_key
+        )

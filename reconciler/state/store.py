@@ -12,6 +12,7 @@ from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import GitError
 from reconciler.state.cache import Cache
 from reconciler.state.location import Location
+from reconciler.state.signatures import signature_fault
 from reconciler.state.snapshot import State, Update
 
 Result = TypeVar("Result")
@@ -26,8 +27,9 @@ _PUSHES = 3
 class Store:
     def __init__(self, location: Location) -> None:
         self.location = location
-        self.cache = Cache(location.cache)
+        self.cache = Cache(location.cache, location.timeout)
         self.repository = self.cache.repository
+        self._last: State | None = None
 
     def fetch_state(self) -> State:
         """Return the newest state, or say how to restore it. A failed read is never empty."""
@@ -43,10 +45,28 @@ class Store:
                     f"descend from {seen[:12]}.\n{self._restoring(seen)}\n"
                     f"If the branch was replaced on purpose, delete the cache {self.cache.path}."
                 )
-            state = State.read(self.repository, tip, branch)
+            self._check_signature(tip)
+            state = self.state_at(tip)
             if tip != seen:
                 self.repository.run("update-ref", SEEN, tip)
         return state
+
+    def state_at(self, commit: str) -> State:
+        """Read a commit that is in the cache. What was read last is not read again."""
+        if self._last is None or self._last.commit != commit:
+            self._last = State.read(self.repository, commit, self.location.state_branch)
+        return self._last
+
+    def write(self, update: Update, state: State | None) -> str:
+        return update.write(self.repository, state, int(time.time()), self.location.signing_key)
+
+    def _check_signature(self, tip: str) -> None:
+        signers = self.location.allowed_signers if self.location.is_state_signed else None
+        if signers and (fault := signature_fault(self.repository, tip, signers)):
+            raise CannotRunError(
+                f"commit {tip[:12]} of the state branch {fault}. Nothing was changed.\n"
+                "If you have looked at it and trust it, run `reconciler init --signing-key KEY`."
+            )
 
     @property
     def source_url(self) -> str:
@@ -74,7 +94,7 @@ class Store:
             update, result = decide(state)
             if not update.changes(state):
                 return None, result
-            commit = update.write(self.repository, state, int(time.time()))
+            commit = self.write(update, state)
             if self.push(commit, state.commit):
                 return commit, result
             time.sleep(random.uniform(0, 0.05 * lost))

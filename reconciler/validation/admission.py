@@ -11,11 +11,41 @@ from reconciler.validation.policy import Policies
 from reconciler.validation.policy.rulebook import POLICY_KINDS
 
 Resources = Mapping[Key, Resource]
+_Admit = Callable[[Resource], list[Finding]]
 
 _RESOURCES_PER_PROCESS = 1500
 
 
-def admit_all(resources: Resources, old: Resources, catalog: Catalog) -> list[Finding]:
+class Verdicts:
+    """Remembers the resources that had no finding, for as long as the rules stay the same."""
+
+    def __init__(self) -> None:
+        self._rules: list[object] = []
+        self._passed: dict[Key, Resource] = {}
+
+    def admit(
+        self, admit: _Admit, resources: Resources, old: Resources, policies: Policies
+    ) -> list[Finding]:
+        rules = policies.basis(resources)
+        are_same = list(map(id, rules)) == list(map(id, self._rules))
+        earlier, passed, findings = self._passed if are_same else {}, {}, []
+        for key, resource in resources.items():
+            former = old.get(key)
+            if former is resource and earlier.get(key) is resource:
+                passed[key] = resource
+            elif found := admit(resource):
+                findings += found
+            elif (former is None or former.body == resource.body) and not policies.looks_around(
+                resource
+            ):
+                passed[key] = resource  # what is fine as new is fine for as long as it stays
+        self._rules, self._passed = rules, passed
+        return findings
+
+
+def admit_all(
+    resources: Resources, old: Resources, catalog: Catalog, verdicts: Verdicts | None = None
+) -> list[Finding]:
     """Judge a revision by the built-in policies and its own. `old` has renames applied."""
     policies = Policies(resources, resources, old, catalog)
 
@@ -30,7 +60,10 @@ def admit_all(resources: Resources, old: Resources, catalog: Catalog) -> list[Fi
         afresh = {finding.identity for finding in admit(resource, None)} if findings else ()
         return [finding for finding in findings if finding.identity in afresh]
 
-    findings = _for_each(admit_change, list(resources.values()))
+    if verdicts:
+        findings = verdicts.admit(admit_change, resources, old, policies)
+    else:
+        findings = _for_each(admit_change, list(resources.values()))
     quotas = {policy.rule for policy in policies.rulebook.policies if policy.is_quota}
     findings = _blaming_newcomers(findings, quotas, old)
     return [*policies.rulebook.defects, *findings, *_removals(policies, resources, old)]
@@ -94,8 +127,6 @@ def _removals(policies: Policies, resources: Resources, old: Resources) -> list[
     return _for_each(policies.check_removal, removed)
 
 
-def _for_each(
-    admit: Callable[[Resource], list[Finding]], resources: list[Resource]
-) -> list[Finding]:
+def _for_each(admit: _Admit, resources: list[Resource]) -> list[Finding]:
     verdicts = parallel_map(admit, resources, processes_for(len(resources), _RESOURCES_PER_PROCESS))
     return [finding for findings in verdicts for finding in findings]

@@ -11,7 +11,7 @@ from reconciler.validation.schema import foreign, identity
 from reconciler.validation.schema.kind import DEFINITION, Kind, Version
 from reconciler.validation.schema.metadata import without_null_metadata
 
-__all__ = ["Catalog", "Kind"]
+__all__ = ["Catalog", "Kind", "definitions_among"]
 
 
 class Catalog:
@@ -27,13 +27,7 @@ class Catalog:
 
     def extended(self, documents: Iterable[Document]) -> tuple["Catalog", list[Finding]]:
         """Add the kinds that the CRDs among some documents define."""
-        group, kind = DEFINITION
-        definitions = [
-            document
-            for document in documents
-            if document.body.get("kind") == kind
-            and str(document.body.get("apiVersion")).startswith(f"{group}/")
-        ]
+        definitions = definitions_among(documents)
         if not definitions:
             return self, []
         from reconciler.validation.schema.crd import read_kinds
@@ -122,6 +116,16 @@ class Catalog:
             return mistake
         kind = foreign.kind(group, version, name)
         return kind, kind.versions[version]
+
+
+def definitions_among(documents: Iterable[Document]) -> list[Document]:
+    group, kind = DEFINITION
+    return [
+        document
+        for document in documents
+        if document.body.get("kind") == kind
+        and str(document.body.get("apiVersion")).startswith(f"{group}/")
+    ]
 
 
 def _without_status(resource: Resource, version: Version) -> tuple[Resource, list[Finding]]:

@@ -26,6 +26,7 @@ def apiserver(folder):
     server = [
         program("kube-apiserver"),
         f"--etcd-servers={etcd_url}",
+        "--allow-privileged=true",
         "--bind-address=127.0.0.1",
         "--advertise-address=127.0.0.1",
         f"--secure-port={port}",

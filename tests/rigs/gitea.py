@@ -3,12 +3,13 @@
 import getpass
 import os
 import secrets
+import ssl
 import subprocess
 from contextlib import contextmanager, suppress
 
 import httpx
 
-from tests.rigs.programs import free_port, program, running, wait_until
+from tests.rigs.programs import free_port, program, running, ssh_key, wait_until
 
 OWNER = "owner"
 
@@ -18,24 +19,45 @@ I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = {port}
-ROOT_URL = http://127.0.0.1:{port}/
-DISABLE_SSH = true
+ROOT_URL = {scheme}://127.0.0.1:{port}/
+PROTOCOL = {scheme}
+CERT_FILE = {folder}/tls.crt
+KEY_FILE = {folder}/tls.key
+START_SSH_SERVER = true
+SSH_DOMAIN = 127.0.0.1
+SSH_LISTEN_HOST = 127.0.0.1
+SSH_PORT = {ssh_port}
+SSH_SERVER_HOST_KEYS = {folder}/host.key
 OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
+[webhook]
+ALLOWED_HOST_LIST = loopback
 [cron.update_checker]
 ENABLED = false
 """
 
 
 @contextmanager
-def gitea(folder):
-    """Yield a client for the API, signed in as OWNER, and its token."""
+def gitea(folder, scheme="http"):
+    """Yield a client for the API, signed in as OWNER, and its token.
+
+    Its certificate is `tls.crt` in the folder, and its SSH key `host.key.pub`.
+    """
     port, settings = free_port(), folder / "app.ini"
-    settings.write_text(_SETTINGS.format(user=getpass.getuser(), port=port))
+    blanks = {"scheme": scheme, "port": port, "ssh_port": free_port(), "folder": folder}
+    settings.write_text(_SETTINGS.format(user=getpass.getuser(), **blanks))
+    ssh_key(folder / "host.key")
+    names = ["-subj", "/CN=gitea", "-addext", "subjectAltName=IP:127.0.0.1"]
+    files = ["-noenc", "-out", folder / "tls.crt", "-keyout", folder / "tls.key"]
+    subprocess.run(
+        [program("openssl"), "req", "-x509", "-newkey", "rsa", *names, *files],
+        check=True,
+        capture_output=True,
+    )
     command = [program("gitea"), "--work-path", folder, "--config", settings]
     # Gitea writes Git settings of its own, which must not land in those of the tests.
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "USER": getpass.getuser()}
@@ -50,7 +72,8 @@ def gitea(folder):
     token = administer("admin", "user", "create", *account, "--access-token").partition("... ")[2]
     token = token.split()[0]
     client = httpx.Client(
-        base_url=f"http://127.0.0.1:{port}/api/v1",
+        base_url=f"{scheme}://127.0.0.1:{port}/api/v1",
+        verify=ssl.create_default_context(cafile=folder / "tls.crt"),
         headers={"Authorization": f"token {token}"},
         trust_env=False,
         timeout=60,

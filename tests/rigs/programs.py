@@ -36,3 +36,10 @@ def wait_until(condition, what, seconds=120):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.1)
     return result
+
+
+def ssh_key(file, passphrase=""):
+    """Make a key, and return the line of its public half."""
+    command = [program("ssh-keygen"), "-q", "-t", "ed25519", "-N", passphrase, "-C", "", "-f", file]
+    subprocess.run(command, check=True)
+    return file.with_name(f"{file.name}.pub").read_text().strip()

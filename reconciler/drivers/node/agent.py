@@ -16,7 +16,7 @@ from reconciler.drivers.node.kernel import Machine
 from reconciler.drivers.node.memory import Memory
 from reconciler.drivers.node.resolve import Blueprint, resolve
 from reconciler.drivers.node.trial import Trials
-from reconciler.manifests.reader import Reader
+from reconciler.loader import Loader
 from reconciler.reports.words import count
 from reconciler.revision import Revision
 from reconciler.state.node_reports import NodeReports
@@ -55,8 +55,8 @@ class Outcome(NamedTuple):
 
 
 class Agent:
-    def __init__(self, store: Store, options: Options) -> None:
-        self._store, self._options = store, options
+    def __init__(self, store: Store, options: Options, loader: Loader) -> None:
+        self._store, self._options, self._loader = store, options, loader
         self._reports = NodeReports(store)
         self._workloads = Workloads(options.state_dir, options.node, options.cni_dir)
         self._loaded: tuple[str, Revision, Blueprint] | None = None
@@ -132,7 +132,7 @@ class Agent:
 
     def _load(self, state: State) -> tuple[Revision, Blueprint]:
         if self._loaded is None or self._loaded[0] != state.commit:
-            accepted = Revision.in_force(state.accepted, Reader())
+            accepted = self._loader.in_force(state.accepted)
             blueprint = Blueprint.of(accepted.resources, state.ledger.vlan_ids())
             self._loaded = (state.commit, accepted, blueprint)
         return self._loaded[1:]

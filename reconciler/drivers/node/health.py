@@ -1,13 +1,12 @@
 """Finds out whether a node is still in touch and well."""
 
-import os
-import signal
-import subprocess
 import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from reconciler.core.shell import run_shell
 from reconciler.manifests.git import GitError
+from reconciler.state.remote_access import signing_in
 from reconciler.state.store import Store
 
 _PAUSE = 1
@@ -41,22 +40,16 @@ class Health(NamedTuple):
         location = self.store.location
         question = ("ls-remote", "--heads", "--", location.state_repo, location.state_branch)
         try:
-            self.store.repository.run(*question, timeout=min(self.timeout, _LONGEST_PROBE))
+            self.store.repository.run(
+                *signing_in(location.state_repo),
+                *question,
+                timeout=min(self.timeout, _LONGEST_PROBE),
+            )
         except GitError:
             return "the Git remote did not answer"
         return None
 
     def _command(self) -> str | None:
         """Its output stays on the node: a report is no place for what a script may print."""
-        if not self.command:
-            return None
-        process = subprocess.Popen(
-            self.command, shell=True, stdin=subprocess.DEVNULL, stdout=2, start_new_session=True
-        )
-        try:
-            status = process.wait(self.timeout)
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-            return f"the health command did not finish within {self.timeout:g} seconds"
-        return f"the health command exited with {status}" if status else None
+        complaint = run_shell(self.command, self.timeout) if self.command else None
+        return complaint and f"the health command {complaint}"

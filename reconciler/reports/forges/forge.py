@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from reconciler.state.location import DEFAULT_STATE_BRANCH
 
+ForgeKind = Literal["github", "gitlab", "gitea"]
 Outcome = Literal["pending", "success", "failure", "error"]
 
 
@@ -25,7 +26,7 @@ class UnconfirmedError(ForgeError):
 class Access:
     """One repository on one forge."""
 
-    kind: Literal["github", "gitlab", "gitea"]
+    kind: ForgeKind
     api_url: str
     repository: str
     """`owner/name`; on GitLab, the project's id or path."""

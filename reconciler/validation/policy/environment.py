@@ -41,11 +41,13 @@ class Survey:
 
 SURVEY: ContextVar[Survey] = ContextVar("survey")
 
+_FUNCTIONS = (
+    Function("lookup", (str, str, str), object, lambda *words: SURVEY.get().lookup(*words)),
+    Function("count", (str, str), int, lambda *words: SURVEY.get().count(*words)),
+    Function("resources", (str, str), list, lambda *words: SURVEY.get().resources(*words)),
+)
+SURVEY_FUNCTIONS = frozenset(function.name for function in _FUNCTIONS)
+
 ENVIRONMENT = Environment(
-    ("object", "oldObject", "request", "namespaceObject", "params"),
-    (
-        Function("lookup", (str, str, str), object, lambda *words: SURVEY.get().lookup(*words)),
-        Function("count", (str, str), int, lambda *words: SURVEY.get().count(*words)),
-        Function("resources", (str, str), list, lambda *words: SURVEY.get().resources(*words)),
-    ),
+    ("object", "oldObject", "request", "namespaceObject", "params"), _FUNCTIONS
 )

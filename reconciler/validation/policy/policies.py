@@ -7,10 +7,10 @@ from reconciler.core.resource import Body, Key, Resource
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.cel.engine import Activation, CelError
 from reconciler.validation.policy.definition import Binding, Policy
-from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY, Survey
+from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY, SURVEY_FUNCTIONS, Survey
 from reconciler.validation.policy.index import Index
 from reconciler.validation.policy.request import Operation, Request, Target, with_name_label
-from reconciler.validation.policy.rulebook import ParamsError, Rulebook
+from reconciler.validation.policy.rulebook import POLICY_KINDS, ParamsError, Rulebook
 from reconciler.validation.policy.selection import Bound, Selection, select
 
 _Type = tuple[str, str, str, Operation]
@@ -44,6 +44,25 @@ class Policies:
 
     def check_removal(self, old: Resource) -> list[Finding]:
         return self._check(old, old, "DELETE")
+
+    def basis(self, rules: Mapping[Key, Resource]) -> list[object]:
+        """All that a verdict depends on besides its resource, unless a policy looks around."""
+        params = (policy.param_kind for policy in self.rulebook.policies)
+        kinds = {
+            "Namespace",
+            *(kind for _, kind in POLICY_KINDS),
+            *(each["kind"] for each in params if each),
+        }
+        return [self._catalog, *(found for key, found in rules.items() if key.kind in kinds)]
+
+    def looks_around(self, resource: Resource) -> bool:
+        """Say whether a policy that has judged this type of resource can read others."""
+        group, kind, *_ = resource.key
+        selections = (
+            self._selections.get((group, resource.version, kind, each))
+            for each in ("CREATE", "UPDATE")
+        )
+        return any(each and not each.words.isdisjoint(SURVEY_FUNCTIONS) for each in selections)
 
     def target(self, resource: Resource, operation: Operation) -> Target:
         group, kind, namespace, _ = resource.key

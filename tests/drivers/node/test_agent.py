@@ -7,8 +7,8 @@ import time
 import pytest
 
 from tests.project import git
-from tests.resources import network, resource
-from tests.rigs.programs import wait_until
+from tests.resources import network, network_class, resource
+from tests.rigs.programs import ssh_key, wait_until
 
 NAME = "network.deckhouse.io/interface-name"
 CORE = "10.99.0.1"
@@ -255,3 +255,23 @@ def test_agent_that_cannot_read_the_state_says_so_and_keeps_its_links(site, node
     git(site.project.remote, "update-ref", "-d", "refs/heads/reconciler/state")
     node.agent(code=2)
     assert (node.masters(), node.report()["phase"]) == ({"eth1": "br0"}, "Failed")
+
+
+def test_agent_with_allowed_signers_acts_only_on_a_signed_state(project, namespaces, tmp_path):
+    (tmp_path / "signers").write_text(f"controller {ssh_key(tmp_path / 'key')}\n")
+    signers = f"--allowed-signers={tmp_path}/signers"
+    project.start(network_class())
+    folders = [f"--{name}-dir={tmp_path}/{name}" for name in ("state", "cni")]
+    command = [
+        "reconciler",
+        "agent",
+        "--once",
+        "--node=a",
+        f"--repo={project.remote}",
+        signers,
+        *folders,
+    ]
+    shell = namespaces.add()
+    assert "has no SSH signature" in shell.run(*command, check=False).stderr
+    project.run("init", signers, f"--signing-key={tmp_path}/key")
+    assert shell.run(*command).stdout == "Applied.\n"

@@ -25,8 +25,7 @@ from reconciler.drivers.control_plane.operation import Operation
 from reconciler.drivers.secrets import SecretError, Secrets
 from reconciler.kinds.own_control_plane import Member
 from reconciler.kinds.own_nodes import ControlPlaneReport
-from reconciler.manifests.reader import Reader
-from reconciler.revision import Revision
+from reconciler.loader import Loader
 from reconciler.state.location import Location
 from reconciler.state.node_reports import NodeReports
 from reconciler.state.snapshot import State
@@ -46,12 +45,13 @@ class ControlPlaneAgent:
         state_dir: Path,
         secrets_dir: Path | None,
         patience: float,
+        loader: Loader,
     ) -> None:
         self._location, self._node, self._state_dir = location, node, state_dir
         self._secrets_dir, self._patience = secrets_dir, patience
         self._folder = state_dir / "control-plane"
         self._journal_file = self._folder / "journal.json"
-        self._reader = Reader()
+        self._loader = loader
 
     def plan(self) -> Outcome:
         try:
@@ -121,7 +121,7 @@ class ControlPlaneAgent:
     @contextmanager
     def _site(self, state: State) -> Iterator[Site | None]:
         """There is none on a node that the ControlPlane does not list."""
-        accepted = Revision.in_force(state.accepted, self._reader)
+        accepted = self._loader.in_force(state.accepted)
         desired = Desired.of(accepted.resources)
         node = desired and desired.node(self._node)
         with turn_on_node(self._state_dir):

@@ -192,7 +192,10 @@ def test_an_instance_is_taken_over_by_its_id_and_never_by_its_name(project, lino
 
 def test_a_machine_goes_once_approved_and_before_what_it_is_in(project, linode):
     refs = {"firewallRef": {"name": "wall"}, "placementGroupRef": {"name": "apart"}}
-    ready(project.start(VPC, FIREWALL, GROUP, web(**DATA, **refs, vpcRef={"name": "net"})))
+    vpc = resource(
+        "LinodeVPC", "net", REGION | {"subnets": SUBNETS[:1]}
+    )  # an unused one need not wait
+    ready(project.start(vpc, FIREWALL, GROUP, web(**DATA, **refs, vpcRef={"name": "net"})))
     remove_everything(project)
     linode.polls = 1
 

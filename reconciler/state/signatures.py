@@ -1,0 +1,22 @@
+"""Whether a commit is signed by a key in a list of allowed signers, as `ssh-keygen` reads one."""
+
+from pathlib import Path
+
+from reconciler.manifests.git import GitError, Repository
+
+# Any key that happened to be in the operator's keyring would otherwise count too.
+_SSH_ONLY = ("-c", "gpg.openpgp.program=false", "-c", "gpg.x509.program=false")
+
+
+def signature_fault(repository: Repository, commit: str, allowed_signers: Path) -> str | None:
+    header = repository.read([commit])[0].partition(b"\n\n")[0]
+    if b"\ngpgsig -----BEGIN SSH SIGNATURE-----" not in header:
+        return "has no SSH signature"
+    signers = ("-c", f"gpg.ssh.allowedSignersFile={allowed_signers}")
+    try:
+        repository.run(*_SSH_ONLY, *signers, "verify-commit", commit)
+    except GitError as error:
+        if error.status != 1:
+            raise
+        return "is not signed by an allowed key"
+    return None
