@@ -110,15 +110,13 @@ def _veto(store: Store, head: Head, tip: str) -> Finding | None:
     if signers is None:
         return None
     fault = signature_fault(repository, tip, signers)
-    if (
-        head.accepted not in (None, tip)
-        and not fault
-        and repository.descends(str(head.accepted), tip)
-    ):
-        fault = "is older than the accepted revision"
+    accepted = head.accepted and repository.commit_of(head.accepted)
+    if accepted and accepted != tip and repository.descends(accepted, tip):
+        fault = fault or "is older than the accepted revision"
     if fault is None:
         return None
-    message, hint = f"commit {tip[:12]} {fault}", "Push a new commit that an allowed key signs."
+    message = f"commit {tip[:12]} {fault}"
+    hint = "Revert it, or review it. The next signed commit vouches for all that it holds."
     return Finding("policy/signature", message, Origin("."), hint=hint, place=Place(1, 1))
 
 

@@ -21,8 +21,12 @@ class Event(NamedTuple):
     def is_vlan(self) -> bool:
         return isinstance(self.subject, int)
 
+    @property
+    def is_end(self) -> bool:
+        return self.action in ("orphaned", "freed", "released")
+
     def __str__(self) -> str:
-        link = "from" if self.action in ("orphaned", "freed", "released") else "to"
+        link = "from" if self.is_end else "to"
         if self.is_vlan:
             return f"{self.action} VLAN {self.subject} {link} {self.holder}"
         return f"{self.action} {self.subject} {link} {self.holder} in {self.network}"
@@ -59,8 +63,10 @@ def _address_events(before: Ledger, after: Ledger, renames: Mapping[Key, Key]) -
 
 
 def _action(old: Lease | None, new: Lease | None) -> Action | None:
-    if old is None or new is None:
-        return "leased" if new else "freed"
+    if new is None:
+        return "freed"
+    if old is None:
+        return "leased" if new.orphaned is None else "orphaned"
     if old.orphaned != new.orphaned:
         return "restored" if new.orphaned is None else "orphaned"
     return "renamed" if old[:3] != new[:3] else None

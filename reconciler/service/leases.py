@@ -24,6 +24,8 @@ class _Inputs(NamedTuple):
     source: str | None
     signers: bytes | None
     reports: dict[str, str] | None
+    store: Store
+    """A new one may have an empty cache, which the page needs filled."""
 
 
 class Leases:
@@ -68,14 +70,17 @@ class Leases:
 def _inputs(store: Store, view: View) -> _Inputs:
     location, state, now = store.location, view.state, time.time()
     tips = {url: store.cache.branches(url) for url in {location.repo, location.state_repo}}
-    awaits_nodes = any(each.release for each in state.assignments.values()) or any(
-        expiry <= now for expiry in state.ledger.expiries
+    awaits_nodes = (
+        state.ledger.pending  # it may want an orphan that a node still has
+        or any(each.release for each in state.assignments.values())
+        or any(expiry <= now for expiry in state.ledger.expiries)
     )
     return _Inputs(
         tips[location.state_repo].get(location.state_branch),
         tips[location.repo].get(state.head.source.branch),
         location.allowed_signers.read_bytes() if location.allowed_signers else None,
         NodeReports(store).tips() if awaits_nodes else None,
+        store,
     )
 
 

@@ -48,9 +48,8 @@ def application(
 
     @app.get("/readyz")
     def readiness() -> Response:
-        if leases.failures or not leases.succeeded:
-            return _plain("the last pass failed" if leases.failures else "no pass has ended", 503)
-        return _plain("ok")
+        """A remote that is down must not take every replica's page and webhook away at once."""
+        return _plain("ok") if board.view else _plain("no pass has succeeded yet", 503)
 
     @app.get("/metrics")
     def exposition() -> Response:

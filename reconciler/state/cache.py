@@ -7,6 +7,7 @@ lock that the kernel releases.
 
 import fcntl
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from pathlib import Path
 from reconciler.core.credentials import without_credentials
 from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import GitError, Repository
+from reconciler.state.location import Location
 from reconciler.state.remote_access import signing_in
 
 HEADS = "refs/heads/"
@@ -29,6 +31,8 @@ _PRUNING = (
 _CONFIG = """\
 [core]
 bare = true
+fsync = loose-object
+fsyncMethod = batch
 hooksPath = /dev/null
 protectNTFS = false
 protectHFS = false
@@ -44,8 +48,8 @@ followTags = false
 
 
 class Cache:
-    def __init__(self, path: Path, timeout: float) -> None:
-        self.path = path
+    def __init__(self, path: Path, location: Location) -> None:
+        self.path, self._location, timeout = path, location, location.timeout
         remedy = f"If this lasts, the cache {path} may be damaged. Delete it: it is only a copy."
         self.repository = Repository(path, bare=True, remedy=remedy, timeout=timeout)
         self._courier = Repository(
@@ -77,11 +81,14 @@ class Cache:
                 abandoned.unlink(missing_ok=True)
             yield
 
+    def signing_in(self, url: str) -> list[str]:
+        return signing_in(self._location, url)
+
     def branches(self, url: str, pattern: str = "*") -> dict[str, str]:
         """Return the tip of each branch of a remote whose name matches."""
         with _reaching(url):
             listing = self._courier.text(
-                *signing_in(url), "ls-remote", "--heads", "--", url, HEADS + pattern
+                *self.signing_in(url), "ls-remote", "--heads", "--", url, HEADS + pattern
             )
         pairs = (line.split("\t") for line in listing.split("\n") if line)
         return {ref.removeprefix(HEADS): tip for tip, ref in pairs}
@@ -89,7 +96,7 @@ class Cache:
     def default_branch(self, url: str) -> str | None:
         with _reaching(url):
             listing = self._courier.text(
-                *signing_in(url), "ls-remote", "--symref", "--", url, "HEAD"
+                *self.signing_in(url), "ls-remote", "--symref", "--", url, "HEAD"
             )
         found = re.match(f"ref: {HEADS}(.+)\tHEAD", listing)
         return found[1] if found else None
@@ -101,13 +108,13 @@ class Cache:
         """Move a branch to a commit, but only from its parent."""
         lease = f"--force-with-lease={HEADS}{branch}:{parent or ''}"
         self._courier.run(
-            *signing_in(url), "push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}"
+            *self.signing_in(url), "push", "--quiet", lease, "--", url, f"{commit}:{HEADS}{branch}"
         )
 
     def replace(self, url: str, branch: str, commit: str) -> None:
         """Move a branch to a commit, wherever it is now."""
         self._courier.run(
-            *signing_in(url), "push", "--quiet", "--", url, f"+{commit}:{HEADS}{branch}"
+            *self.signing_in(url), "push", "--quiet", "--", url, f"+{commit}:{HEADS}{branch}"
         )
 
     def copy(self, url: str, refs: Mapping[str, str]) -> None:
@@ -116,7 +123,7 @@ class Cache:
         with _reaching(url):
             options = ("--no-auto-gc", "--stdin")
             self.repository.run(
-                *signing_in(url), *_FETCH, *options, "--", url, stdin=refspecs.encode()
+                *self.signing_in(url), *_FETCH, *options, "--", url, stdin=refspecs.encode()
             )
 
     def prune(self, older_than: str = "now") -> None:
@@ -136,12 +143,20 @@ class Cache:
                 return tip
             if len(tip) != _SHA1_DIGITS:
                 raise CannotRunError(f"{without_credentials(url)} is not a SHA-1 repository")
+            self._sweep()
             with _reaching(url):
-                self.repository.run(*signing_in(url), *_FETCH, "--", url, HEADS + branch)
+                self.repository.run(*self.signing_in(url), *_FETCH, "--", url, HEADS + branch)
             with suppress(GitError):
                 self.repository.run("update-ref", kept, tip)
                 return tip
         raise CannotRunError(f"cannot keep what was fetched in {self.path}. Delete that cache.")
+
+    def _sweep(self) -> None:
+        """Drop what calls that were cut short left behind, which may be what fills the disk."""
+        for draft in self.path.glob("objects/pack/tmp_*"):
+            with suppress(FileNotFoundError):
+                if time.time() - draft.stat().st_mtime > self._location.timeout:
+                    draft.unlink()
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Creates a state, or ties one to another branch or folder. Nothing else creates state."""
 
+import time
 import uuid
 from collections.abc import Iterable
 
@@ -37,10 +38,16 @@ def create_state(store: Store, branch: str | None, path: str | None) -> tuple[He
 
 
 def sign_state(store: Store) -> str:
-    """Vouch for the state as it is, and return the commit that was vouched for."""
+    """Vouch for the state as it is or, with no key, end its signing. Return the commit before."""
     state = store.fetch_state()
-    if not store.push(store.write(Update("Sign the state", state.head), state), state.commit):
-        raise CannotRunError("the state changed while it was being signed; look at it again")
+    if store.location.signing_key:
+        commit = store.write(Update("Sign the state", state.head), state)
+    else:
+        commit = Update("Stop signing", state.head).write(
+            store.repository, state, int(time.time()), None
+        )
+    if not store.push(commit, state.commit):
+        raise CannotRunError("the state has just changed; look at it again")
     return state.commit
 
 

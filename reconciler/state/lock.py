@@ -34,7 +34,7 @@ class Lock:
     def __init__(self, location: Location, name: str) -> None:
         self._url = location.state_repo
         self._branch = f"reconciler/locks/{name}{location.node_suffix}"
-        self._cache = Cache(location.cache / f"lock-{name}", location.timeout)
+        self._cache = Cache(location.cache / f"lock-{name}", location)
         self._commit: str | None = None
         self._renewed = -float("inf")
 
@@ -65,7 +65,7 @@ class Lock:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise LockedError("another process on this machine is driving the clouds") from None
+                raise LockedError("another process on this machine has the lock") from None
             # A cache that was copied to another machine must not pass for this one.
             if file.tell() == 0:
                 file.write(secrets.token_hex(8))
@@ -80,12 +80,12 @@ class Lock:
             other, expiry = self._read(self._commit)
             if other != holder and time.time() < expiry:
                 until = format_time(expiry)
-                raise LockedError(f"another process is driving the clouds, or was until {until}")
+                raise LockedError(f"another process has the lock, or had until {until}")
         try:
             self._renew(holder)
         except GitError as error:
             if self._cache.tip(self._url, self._branch) != self._commit:
-                raise LockedError("another process has just begun to drive the clouds") from None
+                raise LockedError("another process has just taken the lock") from None
             raise CannotRunError(f"cannot push {self._branch}. Git said:\n{error}") from None
 
     def _read(self, commit: str) -> tuple[str, int]:

@@ -106,7 +106,7 @@ class NodeReports:
     @contextmanager
     def _cache(self) -> Iterator[Cache]:
         """Open it afresh, since a repository remembers every object that it has read."""
-        cache = Cache(self._location.cache / "reports", self._location.timeout)
+        cache = Cache(self._location.cache / "reports", self._location)
         with cache.locked():
             yield cache
 

@@ -4,20 +4,24 @@ import os
 from urllib.parse import urlsplit
 
 from reconciler.core.credentials import without_credentials
-
-TOKEN_VARIABLE = "RECONCILER_GIT_TOKEN"
-
-_HELPER = (
-    '!answer() { printf "username=%s\\npassword=%s\\n" '
-    f'"${{RECONCILER_GIT_USER:-x-access-token}}" "${TOKEN_VARIABLE}"; }}; answer'
-)
+from reconciler.state.location import Location
 
 
-def signing_in(url: str) -> list[str]:
-    """Return options for Git. A redirect to another server gets no token."""
-    if not (os.environ.get(TOKEN_VARIABLE) and url.startswith(("https://", "http://"))):
+def signing_in(location: Location, url: str) -> list[str]:
+    """Return options for Git. Neither another server nor a redirect to one gets the token."""
+    server = _server(url)
+    is_main = _server(location.repo) in (None, server)
+    variable = "RECONCILER_GIT_TOKEN" if is_main else "RECONCILER_STATE_GIT_TOKEN"
+    if not (server and os.environ.get(variable)):
         return []
-    parts = urlsplit(without_credentials(url))
-    setting = f"credential.{parts.scheme}://{parts.netloc}.helper"
+    answer = f'"${{RECONCILER_GIT_USER:-x-access-token}}" "${variable}"'
+    helper = f'!answer() {{ printf "username=%s\\npassword=%s\\n" {answer}; }}; answer'
     # The empty value drops the user's own helpers, one of which might store the token.
-    return ["-c", f"{setting}=", "-c", f"{setting}={_HELPER}"]
+    return ["-c", f"credential.{server}.helper=", "-c", f"credential.{server}.helper={helper}"]
+
+
+def _server(url: str) -> str | None:
+    if not url.startswith(("https://", "http://")):
+        return None
+    parts = urlsplit(without_credentials(url))
+    return f"{parts.scheme}://{parts.netloc}"

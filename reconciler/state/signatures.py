@@ -8,9 +8,13 @@ from reconciler.manifests.git import GitError, Repository
 _SSH_ONLY = ("-c", "gpg.openpgp.program=false", "-c", "gpg.x509.program=false")
 
 
-def signature_fault(repository: Repository, commit: str, allowed_signers: Path) -> str | None:
+def is_signed(repository: Repository, commit: str) -> bool:
     header = repository.read([commit])[0].partition(b"\n\n")[0]
-    if b"\ngpgsig -----BEGIN SSH SIGNATURE-----" not in header:
+    return b"\ngpgsig -----BEGIN SSH SIGNATURE-----" in header
+
+
+def signature_fault(repository: Repository, commit: str, allowed_signers: Path) -> str | None:
+    if not is_signed(repository, commit):
         return "has no SSH signature"
     signers = ("-c", f"gpg.ssh.allowedSignersFile={allowed_signers}")
     try:

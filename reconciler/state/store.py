@@ -12,7 +12,7 @@ from reconciler.core.failure import CannotRunError
 from reconciler.manifests.git import GitError
 from reconciler.state.cache import Cache
 from reconciler.state.location import Location
-from reconciler.state.signatures import signature_fault
+from reconciler.state.signatures import is_signed, signature_fault
 from reconciler.state.snapshot import State, Update
 
 Result = TypeVar("Result")
@@ -27,7 +27,7 @@ _PUSHES = 3
 class Store:
     def __init__(self, location: Location) -> None:
         self.location = location
-        self.cache = Cache(location.cache, location.timeout)
+        self.cache = Cache(location.cache, location)
         self.repository = self.cache.repository
         self._last: State | None = None
 
@@ -58,7 +58,17 @@ class Store:
         return self._last
 
     def write(self, update: Update, state: State | None) -> str:
-        return update.write(self.repository, state, int(time.time()), self.location.signing_key)
+        """Never make a commit at which those who check signatures would stop."""
+        key, signers = self.location.signing_key, self.location.allowed_signers
+        if state and not key and is_signed(self.repository, state.commit):
+            raise CannotRunError(
+                "the state is signed, so this needs --signing-key. Nothing was changed.\n"
+                "To do without signatures from now on, run `reconciler init --stop-signing`."
+            )
+        commit = update.write(self.repository, state, int(time.time()), key)
+        if key and signers and signature_fault(self.repository, commit, signers):
+            raise CannotRunError(f"{signers} does not list the key {key}. Nothing was changed.")
+        return commit
 
     def _check_signature(self, tip: str) -> None:
         signers = self.location.allowed_signers if self.location.is_state_signed else None

@@ -86,6 +86,14 @@ def test_missing_credential_fails_without_a_prompt(project, forge, prompt, monke
     assert project.run("status", f"--repo={forge.https}").code == 0
 
 
+def test_token_of_the_source_does_not_go_to_another_server(project, forge, monkeypatch):
+    status = ("status", "--repo=https://git.example.com/net.git", f"--state-repo={forge.https}")
+    monkeypatch.setenv("RECONCILER_GIT_TOKEN", forge.token)
+    assert project.run(*status).code == 2
+    monkeypatch.setenv("RECONCILER_STATE_GIT_TOKEN", forge.token)
+    assert project.run(*status).code == 0
+
+
 def test_ssh_works_with_a_key_and_asks_for_no_passphrase_or_host(
     project, forge, prompt, tmp_path, monkeypatch
 ):

@@ -18,6 +18,7 @@ from reconciler.revision import Revision
 from reconciler.service.loop import Job, News
 from reconciler.validation.admission import Verdicts
 from tests.machines import machine, template
+from tests.project import git
 from tests.reporting import on, report
 from tests.resources import BASE, claim, network, network_class, pool
 from tests.rigs.programs import wait_until
@@ -27,14 +28,19 @@ from tests.rigs.programs import wait_until
 def spy(tmp_path):
     """A Git that notes each command that it is given, and each object that it is asked for."""
     (tmp_path / "bin").mkdir()
-    log, git = tmp_path / "git.log", shutil.which("git")
+    log, real = tmp_path / "git.log", shutil.which("git")
     script = f"""#!/bin/sh
 echo "git $*" >>'{log}'
-case "$*" in *--batch=*) tee -a '{log}' | '{git}' "$@" ;; *) exec '{git}' "$@" ;; esac
+case "$*" in *--batch=*) tee -a '{log}' | '{real}' "$@" ;; *) exec '{real}' "$@" ;; esac
 """
     (tmp_path / "bin/git").write_text(script)
     (tmp_path / "bin/git").chmod(0o755)
     return log, {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+
+
+def deliveries(file):
+    documents = map(json.loads, file.read_text().splitlines())
+    return [[(e["action"], e.get("address")) for e in each["leases"]] for each in documents]
 
 
 def test_idle_pass_only_compares_refs_and_a_push_reads_only_what_changed(project, serve, spy):
@@ -79,6 +85,33 @@ def test_answer_of_a_node_is_acted_on_though_no_branch_of_ours_has_moved(project
     report(project, "one", released=[waiting["digest"]])
     service.make_pass()
     assert project.get("ipaddress")[0]["status"]["nodeName"] == "two"
+
+
+def test_pending_claim_takes_an_orphan_as_soon_as_its_node_lets_go(project, serve):
+    project.start(*BASE, claim("old"))
+    report(project, "one", "10.0.0.1")
+    project.apply(*BASE, claim("new", "10.0.0.1", take=True))
+    service = serve()
+    service.make_pass()
+    report(project, "one")
+    service.make_pass()
+    assert project.addresses() == {"new": "10.0.0.1"}
+
+
+def test_replicas_give_each_change_once_with_what_ends_first(project, serve, tmp_path):
+    project.start(*BASE, claim("a", "10.0.0.9"), claim("gone"))
+    project.apply(*BASE, claim("a", "10.0.0.9"))
+    taken = tmp_path / "taken"
+    options = (f"--on-change=cat >>'{taken}'", "--interval=200ms")
+    replicas = [serve(*options, f"--cache-dir={tmp_path / name}") for name in "ab"]
+    wait_until(lambda: "Gave" in replicas[0].log + replicas[1].log, "the first delivery")
+    project.apply(*BASE, claim("a", "10.0.0.5"))
+    mark = ("rev-parse", "reconciler/delivered")
+    wait_until(lambda: git(project.remote, *mark) == project.state_commit(), "the second")
+    assert deliveries(taken) == [
+        [("orphaned", "10.0.0.1"), ("assigned", None), ("leased", "10.0.0.9")],
+        [("orphaned", "10.0.0.9"), ("leased", "10.0.0.5")],
+    ]
 
 
 def test_schedule_finds_a_push_that_no_webhook_told_of_even_with_its_cache_deleted(project, serve):
@@ -149,10 +182,6 @@ def test_command_gets_every_change_once_it_succeeds_even_those_of_others(project
     taken, broken = tmp_path / "taken", tmp_path / "broken"
     option = f"--on-change=test ! -e '{broken}' && cat >>'{taken}'"
 
-    def deliveries():
-        documents = map(json.loads, taken.read_text().splitlines())
-        return [[(e["action"], e.get("address")) for e in each["leases"]] for each in documents]
-
     with serve(option) as service:
         service.await_log("Gave the --on-change")
         broken.touch()
@@ -162,8 +191,9 @@ def test_command_gets_every_change_once_it_succeeds_even_those_of_others(project
         service.await_log("command exited with 1, and will be run again")
     project.apply(*BASE, claim("b"))
     broken.unlink()
+    shutil.rmtree(project.cache)
     serve(option).await_log("Gave the --on-change")
-    assert deliveries() == [
+    assert deliveries(taken) == [
         [("assigned", None), ("leased", "10.0.0.1")],
         [("orphaned", "10.0.0.1"), ("leased", "10.0.0.2")],
     ]

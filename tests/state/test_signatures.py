@@ -50,6 +50,15 @@ def test_older_signed_revision_cannot_be_brought_back(project, keys):
     assert project.addresses() == {"a": "10.0.0.1"}
 
 
+def test_signed_force_push_is_accepted_by_a_cache_that_never_saw_the_revision_before(project, keys):
+    project.start(*BASE)
+    project.git("commit", "--amend", "--message=Reworded", f"--gpg-sign={keys}/person")
+    project.git("push", "--force", "origin", "HEAD")
+    assert (
+        project.reconcile(f"--allowed-signers={keys}/signers", f"--cache-dir={keys}/new").code == 0
+    )
+
+
 def test_controller_signs_the_state_but_never_on_top_of_a_commit_of_a_stranger(project, keys):
     signing = (f"--allowed-signers={keys}/signers", f"--signing-key={keys}/controller")
     project.start(*BASE)
@@ -64,7 +73,16 @@ def test_controller_signs_the_state_but_never_on_top_of_a_commit_of_a_stranger(p
         branch.STATE,
     )
 
-    project.run("approve", "0123456789abcdef")
+    signed = project.state_commit()
+    approve = ("approve", "0123456789abcdef")
+    assert "needs --signing-key" in project.run(*approve).stderr
+    assert (
+        "does not list"
+        in project.run(*approve, signing[0], f"--signing-key={keys}/stranger").stderr
+    )
+    assert project.state_commit() == signed
+
+    assert project.run("init", "--stop-signing").code == project.run(*approve).code == 0
     forged = project.state_commit()
     push(project, keys / "person", *BASE, claim("b"))
     assert (project.reconcile(*signing).code, project.state_commit()) == (2, forged)

@@ -1,4 +1,5 @@
 # First: kubectl -n reconciler create secret generic controller --from-env-file=controller.env
+# For storage keys and kubeconfigs, add --secrets-dir on a durable volume that all replicas share.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from reconciler.core.shell import run_shell
 from reconciler.manifests.git import GitError
-from reconciler.state.remote_access import signing_in
 from reconciler.state.store import Store
 
 _PAUSE = 1
@@ -41,7 +40,7 @@ class Health(NamedTuple):
         question = ("ls-remote", "--heads", "--", location.state_repo, location.state_branch)
         try:
             self.store.repository.run(
-                *signing_in(location.state_repo),
+                *self.store.cache.signing_in(location.state_repo),
                 *question,
                 timeout=min(self.timeout, _LONGEST_PROBE),
             )

@@ -11,7 +11,7 @@ from flask import Blueprint, abort, render_template, request
 from reconciler.allocation.convert import network_key
 from reconciler.allocation.spans import format_address, parse_address
 from reconciler.core.times import format_time
-from reconciler.manifests.git import Repository
+from reconciler.manifests.git import GitError, Repository
 from reconciler.service.board import Board
 from reconciler.service.loop import Job
 from reconciler.service.page import tables
@@ -28,6 +28,7 @@ def status_page(board: Board, jobs: Sequence[Job], is_public: bool) -> Blueprint
     page = Blueprint("page", __name__, static_folder="static", template_folder="templates")
     page.add_app_template_filter(format_time, "time")
     page.before_request(lambda: None if is_public else _admit_local_visitors())
+    page.register_error_handler(GitError, lambda _: ("The cache cannot be read just now.", 503))
     page.add_url_rule("/", view_func=pages.overview)
     page.add_url_rule("/pools", view_func=pages.pools)
     page.add_url_rule("/pool/<path:name>", view_func=pages.pool)
