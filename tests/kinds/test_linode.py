@@ -3,14 +3,14 @@ import re
 import pytest
 import yaml
 
+from reconciler.core.resource import LINODE_GROUP
 from reconciler.kinds.export import all_models
-from reconciler.kinds.linode.api import GROUP
 from reconciler.reports.documents import as_yaml
 from tests.project import invoke
 from tests.shared import shared
 
-API_VERSION = f"{GROUP}/v1alpha2"
-MODELS = {model.__name__: model for model in all_models() if model.api.group == GROUP}
+API_VERSION = f"{LINODE_GROUP}/v1alpha2"
+MODELS = {model.__name__: model for model in all_models() if model.api.group == LINODE_GROUP}
 VARIABLES = {
     "CLUSTER_NAME": "demo",
     "LINODE_REGION": "us-ord",

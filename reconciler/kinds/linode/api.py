@@ -1,12 +1,15 @@
 """Where the Linode kinds are served."""
 
+from reconciler.core.resource import LINODE_GROUP
 from reconciler.kinds.base import Api
-
-GROUP = "infrastructure.cluster.x-k8s.io"
 
 
 def served_as(plural: str, short_name: str) -> Api:
     """All the kinds share one group and version, and all are namespaced."""
     return Api(
-        group=GROUP, version="v1alpha2", plural=plural, namespaced=True, short_names=(short_name,)
+        group=LINODE_GROUP,
+        version="v1alpha2",
+        plural=plural,
+        namespaced=True,
+        short_names=(short_name,),
     )
