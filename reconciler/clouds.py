@@ -78,11 +78,11 @@ def drive_clouds(store: Store, options: CloudOptions, loader: Loader) -> CloudRe
 
 
 def _drive(store: Store, options: CloudOptions, loader: Loader, lock: Lock) -> CloudReport:
-    from reconciler.drivers.cloud.agenda import with_notes
     from reconciler.drivers.cloud.engine import drive
     from reconciler.drivers.cloud.provider import World
     from reconciler.drivers.cloud.records import inventories_of, records_in
     from reconciler.drivers.cloud.session import Commitment
+    from reconciler.drivers.cloud.succession import with_notes
 
     state = store.fetch_state()  # under the lock, so that it has the last holder's records
     revision = loader.in_force(state.accepted)

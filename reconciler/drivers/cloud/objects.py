@@ -150,10 +150,26 @@ class Record(NamedTuple):
     operation: str | None = None
     """The last write's, until its end is seen, so that a later pass can tell of its failure."""
 
+    @property
+    def identity(self) -> tuple[str, str | None, str | None]:
+        """What two records of one object have in common."""
+        return self.ref.type, self.id, self.parent_id
+
     def last_seen(self) -> Found | None:
         if self.id is None:
             return None
         return Found(self.id, self.name, dict(self.observed), self.outputs, frozenset([self.mark]))
+
+
+def known_id(output: Output, records: Mapping[Ref, Record], adopted: str | None) -> str | Output:
+    """Tell an object's id with no call to a cloud, if it is on record or is to be adopted."""
+    record = records.get(output.ref)
+    return (record and record.id) or adopted or output
+
+
+def given(fields: Body) -> Body:
+    """Leave out what is unset, so that it is neither sent nor compared."""
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def outputs_in(value: object) -> Iterator[Output]:

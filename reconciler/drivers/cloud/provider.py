@@ -1,7 +1,7 @@
 """What a cloud must supply. The engine does the diff, the order, concurrency and retries."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from reconciler.allocation.ledger import Ledger
@@ -12,6 +12,7 @@ from reconciler.drivers.cloud.objects import Account, Desired, Found, Operation,
 from reconciler.drivers.secrets import Secrets
 
 Client = TypeVar("Client")
+Index = TypeVar("Index")
 
 
 class RefusedError(Exception):
@@ -31,6 +32,13 @@ class World(NamedTuple):
     """For indexes that several resources share. It lasts as long as the world."""
     records: Mapping[Ref, Record] = {}
     """For `expand`: as the pass found them, so that an earlier choice can stand."""
+
+    def shared(self, name: object, build: Callable[[], Index]) -> Index:
+        """Build an index when it is first asked for."""
+        if name not in self.memo:
+            self.memo[name] = build()
+        index: Index = self.memo[name]
+        return index
 
 
 class Place(NamedTuple):

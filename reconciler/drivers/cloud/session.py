@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -54,9 +55,28 @@ class Session:
     _next_save: "asyncio.Task[None] | None" = None
     _saving: asyncio.Lock = field(default_factory=asyncio.Lock)
 
+    def __post_init__(self) -> None:
+        # Both indexes only grow, so what they lead to is checked against the records.
+        self._holders: dict[tuple[str, str | None, str | None], set[Ref]] = defaultdict(set)
+        self._users: dict[Ref, set[Ref]] = defaultdict(set)
+        for record in list(self.records.values()):
+            self.note(record)
+
     @property
     def records(self) -> dict[Ref, Record]:
+        """Written only through `note`, which keeps the indexes."""
         return self.agenda.records
+
+    def note(self, record: Record) -> None:
+        self.records[record.ref] = record
+        self._holders[record.identity].add(record.ref)
+        for needed in record.needs:
+            self._users[needed].add(record.ref)
+
+    def is_needed(self, ref: Ref) -> bool:
+        return any(
+            ref in self.records[user].needs for user in self._users[ref] if user in self.records
+        )
 
     async def listing(self, subject: Desired | Record, place: Place, since: float = 0) -> Listing:
         if UNKNOWN in (place.parent and place.parent.id, place.scope):
@@ -92,7 +112,7 @@ class Session:
         if not isinstance(written, Operation):
             return written
         record = self.records[ref]
-        self.records[ref] = record._replace(operation=written.id, id=written.object_id or record.id)
+        self.note(record._replace(operation=written.id, id=written.object_id or record.id))
         return None
 
     async def is_under_way(self, subject: Desired | Record) -> bool:
@@ -107,7 +127,7 @@ class Session:
             )
         except BusyError:
             return True
-        self.records[ref] = self.records[ref]._replace(operation=None)
+        self.note(self.records[ref]._replace(operation=None))
         if failure:
             raise CloudError(f"{ref}: {failure}")
         return False
@@ -117,10 +137,9 @@ class Session:
         agenda = self.agenda
         # A deletion always minds the scope: a DNS record's id may be no more than its value.
         is_scoped = type_of(claim).stays_in_scope or not to_adopt
-        for ref, other in self.records.items():
-            if other.id != claim.id or other.parent_id != claim.parent_id:
-                continue
-            if ref == claim.ref or ref.type != claim.ref.type or ref in agenda.let_go:
+        for ref in sorted(self._holders[claim.identity] - {claim.ref}):
+            other = self.records.get(ref)
+            if other is None or other.identity != claim.identity or ref in agenda.let_go:
                 continue
             if is_scoped and other.scope != claim.scope:
                 continue

@@ -6,7 +6,7 @@ from typing import Any
 from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import BusyError
 from reconciler.drivers.cloud.ionos.client import Ionos
-from reconciler.drivers.cloud.ionos.entity import given, picked, state_of
+from reconciler.drivers.cloud.ionos.entity import picked, state_of
 from reconciler.drivers.cloud.ionos.kubernetes import (
     VERSION,
     WINDOW,
@@ -14,7 +14,7 @@ from reconciler.drivers.cloud.ionos.kubernetes import (
     common_fields,
 )
 from reconciler.drivers.cloud.ionos.managed import Managed
-from reconciler.drivers.cloud.objects import Desired, Found, Output
+from reconciler.drivers.cloud.objects import Desired, Found, Output, given
 from reconciler.drivers.cloud.provider import Place, RefusedError, Request
 from reconciler.kinds.ionos.k8s import ClusterSpec, NatGatewayIp
 

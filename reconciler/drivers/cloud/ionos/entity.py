@@ -10,7 +10,7 @@ from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import BusyError
 from reconciler.drivers.cloud.ionos.client import Ionos, NotFoundError
 from reconciler.drivers.cloud.ionos.managed import Managed
-from reconciler.drivers.cloud.objects import Desired, Found, Operation
+from reconciler.drivers.cloud.objects import Desired, Found, Operation, given
 from reconciler.drivers.cloud.provider import ObjectType, Place, Request
 from reconciler.kinds.ionos.crossplane import ManagedSpec
 
@@ -111,11 +111,6 @@ class Entity(ObjectType[Ionos]):
 
 def state_of(item: Body) -> str:
     return str(item.get("metadata", {}).get("state") or "BUSY")
-
-
-def given(fields: Body) -> Body:
-    """Leave out what is unset, so that it is neither sent nor compared."""
-    return {name: value for name, value in fields.items() if value is not None}
 
 
 def picked(properties: Body, *names: str) -> Body:

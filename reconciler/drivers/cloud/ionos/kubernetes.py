@@ -5,8 +5,8 @@ from typing import Any
 
 from reconciler.core.resource import Body
 from reconciler.drivers.cloud.calls import CloudError
-from reconciler.drivers.cloud.ionos.entity import Entity, given
-from reconciler.drivers.cloud.objects import Found
+from reconciler.drivers.cloud.ionos.entity import Entity
+from reconciler.drivers.cloud.objects import Found, given
 from reconciler.drivers.cloud.provider import Request
 from reconciler.kinds.ionos.k8s import KubernetesParameters
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from reconciler.core.resource import Body
-from reconciler.drivers.cloud.ionos.entity import Entity, given, picked
+from reconciler.drivers.cloud.ionos.entity import Entity, picked
 from reconciler.drivers.cloud.ionos.managed import Managed
 from reconciler.drivers.cloud.ionos.references import is_optional
-from reconciler.drivers.cloud.objects import Desired, Found
+from reconciler.drivers.cloud.objects import Desired, Found, given
 from reconciler.drivers.cloud.provider import RefusedError
 from reconciler.kinds.ionos.compute import CrossConnectConfig, LanSpec
 

@@ -6,7 +6,7 @@ from reconciler.core.condition import Condition
 from reconciler.core.resource import Body, Key, Resource
 from reconciler.drivers.cloud.ionos.accounts import account_of
 from reconciler.drivers.cloud.ionos.references import ref_of, target_of
-from reconciler.drivers.cloud.objects import WRITES, Desired, Output, Ref
+from reconciler.drivers.cloud.objects import WRITES, Desired, Output, Ref, known_id
 from reconciler.drivers.cloud.provider import PausedError, RefusedError, World
 from reconciler.kinds.ionos.compute import DatacenterConfig, IPBlockConfig, LanSpec
 from reconciler.kinds.ionos.crossplane import ByLabels, ByName, ManagedSpec
@@ -24,7 +24,6 @@ class Managed:
         if annotations.get(_PAUSED) == "true" or not spec.management_policies:
             raise PausedError
         self._resource, self._world = resource, world
-        self._external_name: str | None = annotations.get(_EXTERNAL_NAME) or None
         self.spec, self.ref = spec, ref_of(resource.key)
         self.account = account_of(spec.provider_config_ref, world)
         self.observed: dict[Ref, Desired] = {}
@@ -40,7 +39,7 @@ class Managed:
             fields,
             initial or {},
             scope=scope,
-            adopt=self._external_name,
+            adopt=_external_name(self._resource),
             keep=not self._deletes(),
             allows=frozenset(write for write in WRITES if self._may(write.title())),
         )
@@ -82,9 +81,8 @@ class Managed:
     def _known_id(self, id_: str | Output) -> str | Output:
         if isinstance(id_, str):
             return id_
-        record, target = self._world.records.get(id_.ref), self._world.resources[id_.ref.owner]
-        adopted: str | None = target.body["metadata"].get("annotations", {}).get(_EXTERNAL_NAME)
-        return (record and record.id) or adopted or id_
+        adopted = _external_name(self._world.resources[id_.ref.owner])
+        return known_id(id_, self._world.records, adopted)
 
     def addresses(self, config: IPBlockConfig, indexes: Sequence[int] | None) -> list[Output]:
         """With no indexes, one Output stands for the list of all the block's addresses."""
@@ -101,6 +99,10 @@ class Managed:
             ref, self.account, id_, adopt=id_, keep=True, allows=frozenset()
         )
         return ref
+
+
+def _external_name(resource: Resource) -> str | None:
+    return resource.body["metadata"].get("annotations", {}).get(_EXTERNAL_NAME) or None
 
 
 def _id_of(

@@ -7,7 +7,7 @@ from reconciler.core.resource import OWN_GROUP, Body
 from reconciler.drivers.cloud.calls import BusyError, CloudError
 from reconciler.drivers.cloud.ionos.client import Ionos
 from reconciler.drivers.cloud.ionos.datacenter import cpu_families
-from reconciler.drivers.cloud.ionos.entity import given, picked, state_of
+from reconciler.drivers.cloud.ionos.entity import picked, state_of
 from reconciler.drivers.cloud.ionos.kubernetes import (
     VERSION,
     WINDOW,
@@ -23,7 +23,7 @@ from reconciler.drivers.cloud.ionos.pool_networks import (
     wanted_addresses,
     wanted_lans,
 )
-from reconciler.drivers.cloud.objects import Desired, Found, Operation
+from reconciler.drivers.cloud.objects import Desired, Found, Operation, given
 from reconciler.drivers.cloud.provider import Place, RefusedError, Request
 from reconciler.kinds.ionos.k8s import NodePoolSpec
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from reconciler.core.resource import Body
-from reconciler.drivers.cloud.ionos.entity import given, picked
+from reconciler.drivers.cloud.ionos.entity import picked
 from reconciler.drivers.cloud.ionos.managed import Managed
-from reconciler.drivers.cloud.objects import Output
+from reconciler.drivers.cloud.objects import Output, given
 from reconciler.drivers.cloud.provider import RefusedError
 from reconciler.kinds.ionos.compute import LanConfig
 from reconciler.kinds.ionos.k8s import PoolLan, PublicIps

@@ -31,7 +31,7 @@ def target_of(source: Resource, kind: str, pointer: ByName | ByLabels, world: Wo
         key = Key(group, kind, "", pointer.name)
         matches, wanted = [key] if key in world.resources else [], f"the name {pointer.name}"
     else:
-        candidates = _by_kind(world)[group, kind]
+        candidates = world.shared(_by_kind, lambda: _by_kind(world))[group, kind]
         matches = sorted(each.key for each in candidates if _selects(pointer, source, each))
         matches = _earlier_choice(source, pointer, matches, world) or matches
         wanted = f"the selector {pointer.match_labels or {}}"
@@ -54,11 +54,9 @@ def _earlier_choice(
 
 
 def _by_kind(world: World) -> dict[tuple[str, str], list[Resource]]:
-    if _by_kind not in world.memo:
-        world.memo[_by_kind] = defaultdict(list)
-        for key, resource in world.resources.items():
-            world.memo[_by_kind][key[:2]].append(resource)
-    index: dict[tuple[str, str], list[Resource]] = world.memo[_by_kind]
+    index = defaultdict(list)
+    for key, resource in world.resources.items():
+        index[key[:2]].append(resource)
     return index
 
 

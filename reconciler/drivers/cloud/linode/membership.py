@@ -16,10 +16,7 @@ def cluster_of(machine: Resource, world: World) -> Resource | None:
 
 def control_plane_of(cluster: Resource, world: World) -> list[Resource]:
     """Return them by name. The label counts whatever its value, which is usually empty."""
-    if CONTROL_PLANE_LABEL not in world.memo:
-        world.memo[CONTROL_PLANE_LABEL] = _control_planes(world)
-    planes: dict[Key, list[Resource]] = world.memo[CONTROL_PLANE_LABEL]
-    return planes.get(cluster.key, [])
+    return world.shared(_control_planes, lambda: _control_planes(world)).get(cluster.key, [])
 
 
 def _control_planes(world: World) -> dict[Key, list[Resource]]:

@@ -43,9 +43,7 @@ def status(
 ) -> Body:
     if not _is_ours(resource):
         return {}
-    if Instance not in world.memo:
-        world.memo[Instance] = _by_group(records)
-    machines = world.memo[Instance].get(resource.key, [])
+    machines = world.shared(_by_group, lambda: _by_group(records)).get(resource.key, [])
     running = sum(machine["status"] == RUNNING for machine in machines)
     return {"instances": len(machines), "ready": running, "machines": machines}
 

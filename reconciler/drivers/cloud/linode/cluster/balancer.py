@@ -5,11 +5,11 @@ from contextlib import suppress
 from ipaddress import IPv4Network
 
 from reconciler.core.resource import Body, Resource
-from reconciler.drivers.cloud.calls import CloudError
 from reconciler.drivers.cloud.linode.accounts import account_of, adopted, referred
 from reconciler.drivers.cloud.linode.client import Linode, NotFoundError
 from reconciler.drivers.cloud.linode.cluster.labels import label_of
 from reconciler.drivers.cloud.linode.cluster.network import network_of
+from reconciler.drivers.cloud.linode.vpc.subnet_id import subnet_id
 from reconciler.drivers.cloud.objects import Desired, Found, Output, Ref
 from reconciler.drivers.cloud.provider import ObjectType, Place, RefusedError, Request, World
 
@@ -105,7 +105,8 @@ class NodeBalancer(ObjectType[Linode]):
             body["firewall_id"] = int(fields["firewalls"][0])
         if "vpc" in fields:
             block = {"ipv4_range": fields["backend_range"]} if "backend_range" in fields else {}
-            body["vpcs"] = [{"subnet_id": _subnet_id(client, fields), **block}]
+            subnet = subnet_id(client, fields["vpc"], fields.get("subnet"))
+            body["vpcs"] = [{"subnet_id": subnet, **block}]
         client.create(_PATH, body)
 
     def update(self, client: Linode, found: Found, request: Request) -> None:
@@ -131,10 +132,3 @@ def _described(client: Linode, balancer: Body, subnet_labels: Mapping[int, str])
         outputs["subnet_id"] = link["subnet_id"]
     marks = frozenset(balancer["tags"])
     return Found(str(balancer["id"]), balancer["label"], fields, outputs, marks)
-
-
-def _subnet_id(client: Linode, fields: Body) -> int:
-    for subnet in client.all(f"/vpcs/{fields['vpc']}/subnets"):
-        if fields.get("subnet") in (None, subnet["label"]):
-            return int(subnet["id"])
-    raise CloudError(f"the VPC {fields['vpc']} has no subnet {fields.get('subnet', 'at all')}")

@@ -18,7 +18,7 @@ from reconciler.drivers.cloud.linode.machine.interfaces import (
 from reconciler.drivers.cloud.linode.machine.networks import networks_of
 from reconciler.drivers.cloud.linode.machine.profile import PROFILE
 from reconciler.drivers.cloud.linode.membership import CLUSTER_LABEL, cluster_of
-from reconciler.drivers.cloud.objects import Desired, Output, Ref
+from reconciler.drivers.cloud.objects import Desired, Output, Ref, given
 from reconciler.drivers.cloud.provider import RefusedError, World
 from reconciler.validation.cel.libraries.quantities import parse_quantity
 
@@ -53,15 +53,17 @@ def expand(machine: Resource, world: World) -> Sequence[Desired]:
 def _instance(machine: Resource, world: World) -> Desired:
     spec, cluster = machine.body["spec"], cluster_of(machine, world)
     adopt, store = _adopted(spec), user_data.store_of(cluster)
-    fields = _given(
-        label=None if adopt else machine.key.name,
-        region=spec["region"],
-        type=spec["type"],
-        group=spec.get("group"),
-        tags=sorted({*spec.get("tags", []), *([cluster.key.name] if cluster else [])}),
-        backups_enabled=spec.get("backupsEnabled") or None,
-        disk_encryption=spec.get("diskEncryption"),
-        interface_generation=None if is_legacy(spec) else "linode",
+    fields = given(
+        {
+            "label": None if adopt else machine.key.name,
+            "region": spec["region"],
+            "type": spec["type"],
+            "group": spec.get("group"),
+            "tags": sorted({*spec.get("tags", []), *([cluster.key.name] if cluster else [])}),
+            "backups_enabled": spec.get("backupsEnabled") or None,
+            "disk_encryption": spec.get("diskEncryption"),
+            "interface_generation": None if is_legacy(spec) else "linode",
+        }
     )
     if reference := spec.get("placementGroupRef"):
         group = referred(machine, reference, "LinodePlacementGroup")
@@ -90,13 +92,13 @@ def _adopted(spec: Body) -> str | None:
 
 def _contents(spec: Body) -> Body:
     """Return what the instance's first disks are made from."""
-    given = [name for name in _FOR_AN_IMAGE if spec.get(name)]
+    named = [name for name in _FOR_AN_IMAGE if spec.get(name)]
     if spec.get("backupID"):
-        if given:
-            raise RefusedError(f"a backup is restored as it is. Remove {given[0]}, or backupID")
+        if named:
+            raise RefusedError(f"a backup is restored as it is. Remove {named[0]}, or backupID")
         return {"backup_id": spec["backupID"]}
     swap = {"swap_size": 0} if "sdb" in spec.get("dataDisks", {}) else {}
-    return {"image": _DEFAULT_IMAGE, **swap, **{_FOR_AN_IMAGE[name]: spec[name] for name in given}}
+    return {"image": _DEFAULT_IMAGE, **swap, **{_FOR_AN_IMAGE[name]: spec[name] for name in named}}
 
 
 def _network(machine: Resource, cluster: Resource | None, world: World) -> Body:
@@ -104,15 +106,18 @@ def _network(machine: Resource, cluster: Resource | None, world: World) -> Body:
     spec, firewall = machine.body["spec"], _firewall(machine)
     networks = networks_of(machine, cluster, world)
     if is_legacy(spec):
-        options = _given(private_ip=spec.get("privateIP", True), firewall_id=firewall)
+        options = given({"private_ip": spec.get("privateIP", True), "firewall_id": firewall})
         return {"options": options, "interfaces": legacy_interfaces(spec, networks)}
     if spec.get("privateIP"):
         raise RefusedError("privateIP needs the older interfaces. Remove it, or use legacy_config")
     interfaces = [
-        each if "vlan" in each else _given(firewall_id=firewall) | each
+        each if "vlan" in each else given({"firewall_id": firewall}) | each
         for each in linode_interfaces(spec, networks)
     ]
-    return {"options": _given(network_helper=spec.get("networkHelper")), "interfaces": interfaces}
+    return {
+        "options": given({"network_helper": spec.get("networkHelper")}),
+        "interfaces": interfaces,
+    }
 
 
 def _firewall(machine: Resource) -> str | Output | None:
@@ -147,8 +152,8 @@ def _disks(instance: Desired, spec: Body) -> list[Desired]:
     if root := spec.get("osDisk"):
         if root.get("filesystem", "ext4") != "ext4":
             raise RefusedError("the image decides the filesystem of osDisk. Remove the field")
-        fields = _given(
-            size_mb=_megabytes(root), label=root.get("label"), disk_id=root.get("diskID")
+        fields = given(
+            {"size_mb": _megabytes(root), "label": root.get("label"), "disk_id": root.get("diskID")}
         )
     in_turn = [_part(instance, "root-disk", name=ROOT, fields=fields), *disks]
     return [in_turn[0], *(replace(disk, after=(last.ref,)) for last, disk in pairwise(in_turn))]
@@ -173,10 +178,12 @@ def _megabytes(disk: Body) -> int:
 
 
 def _profile(instance: Desired, spec: Body, disks: list[Desired]) -> Desired:
-    fields = _given(
-        kernel=spec.get("configuration", {}).get("kernel"),
-        network_helper=spec.get("networkHelper"),
-        devices={disk.ref.part: Output(disk.ref) for disk in disks[1:]},
+    fields = given(
+        {
+            "kernel": spec.get("configuration", {}).get("kernel"),
+            "network_helper": spec.get("networkHelper"),
+            "devices": {disk.ref.part: Output(disk.ref) for disk in disks[1:]},
+        }
     )
     after = tuple(disk.ref for disk in disks)
     return _part(instance, "profile", name=PROFILE, fields=fields, after=after)
@@ -185,7 +192,3 @@ def _profile(instance: Desired, spec: Body, disks: list[Desired]) -> Desired:
 def _part(instance: Desired, type_: str, part: str = "", **details: Any) -> Desired:
     ref = Ref(instance.ref.owner, type_, part)
     return Desired(ref, instance.account, parent=instance.ref, **details)
-
-
-def _given(**values: Any) -> Body:
-    return {name: value for name, value in values.items() if value is not None}

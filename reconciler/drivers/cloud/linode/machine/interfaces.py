@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from reconciler.core.resource import Body
-from reconciler.drivers.cloud.calls import CloudError
 from reconciler.drivers.cloud.linode.client import Linode
+from reconciler.drivers.cloud.linode.vpc.subnet_id import subnet_id
 from reconciler.drivers.cloud.objects import Output
 from reconciler.drivers.cloud.provider import RefusedError
 
@@ -108,17 +108,10 @@ def with_ids(client: Linode, interface: Body) -> Body:
     result = dict(interface)
     for name in interface.keys() & {"subnet_id", "firewall_id"}:
         id_ = interface[name]
-        result[name] = _subnet_id(client, **id_) if isinstance(id_, dict) else int(id_)
+        result[name] = subnet_id(client, **id_) if isinstance(id_, dict) else int(id_)
     if "vpc" in interface:
         result["vpc"] = with_ids(client, interface["vpc"])
     return result
-
-
-def _subnet_id(client: Linode, vpc: str, label: str | None) -> int:
-    for subnet in client.all(f"/vpcs/{vpc}/subnets"):
-        if label in (None, subnet["label"]):
-            return int(subnet["id"])
-    raise CloudError(f"the VPC {vpc} has no subnet {label or 'at all'} for the machine to join")
 
 
 def legacy_outputs(rows: list[Body]) -> Body:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from reconciler.core.resource import OWN_GROUP, Body, Key, Resource
+from reconciler.core.resource import LINODE_GROUP, OWN_GROUP, Body, Key, Resource
 from reconciler.drivers.cloud.linode.accounts import account_of, referred
 from reconciler.drivers.cloud.linode.storage.buckets import Bucket, BucketAccess
 from reconciler.drivers.cloud.linode.storage.delivery import DEFAULT_FORMAT, PLACEHOLDER
@@ -77,12 +77,11 @@ def bucket_status(bucket: Resource, _: World, records: Mapping[Ref, Record], rea
     return {"ready": ready, "hostname": record.outputs["hostname"], "creationTime": f"{created}Z"}
 
 
-def key_status(key: Resource, _: World, records: Mapping[Ref, Record], ready: bool) -> Body:
+def key_status(key: Resource, world: World, records: Mapping[Ref, Record], ready: bool) -> Body:
     """Until a rotation has stored the new key, the status tells of the one before."""
     record = records.get(_key_ref(key))
     if record is None or not record.outputs:
-        earlier = (each for ref, each in records.items() if ref.owner == key.key and each.outputs)
-        record = next(earlier, None)
+        record = world.shared(_stored_keys, lambda: _stored_keys(records)).get(key.key)
     if record is None or record.id is None:
         return {"ready": ready}
     return {
@@ -90,6 +89,14 @@ def key_status(key: Resource, _: World, records: Mapping[Ref, Record], ready: bo
         "accessKeyRef": int(record.id),
         "lastKeyGeneration": record.outputs["generation"],
         "creationTime": record.outputs["created"],
+    }
+
+
+def _stored_keys(records: Mapping[Ref, Record]) -> dict[Key, Record]:
+    return {
+        ref.owner: each
+        for ref, each in records.items()
+        if ref.type == StorageKey.name and each.outputs
     }
 
 
@@ -165,10 +172,11 @@ def _refuse_rivals(
 
 
 def _index(world: World, kind: str, identify: Callable[[Resource], str]) -> Mapping[str, list[Key]]:
-    if identify not in world.memo:
-        index = world.memo[identify] = defaultdict(list)
+    def build() -> Mapping[str, list[Key]]:
+        index = defaultdict(list)
         for key, resource in world.resources.items():
-            if (key.group, key.kind) == ("infrastructure.cluster.x-k8s.io", kind):
+            if key[:2] == (LINODE_GROUP, kind):
                 index[identify(resource)].append(key)
-    found: Mapping[str, list[Key]] = world.memo[identify]
-    return found
+        return index
+
+    return world.shared(identify, build)
