@@ -37,3 +37,10 @@ cases:
     fields:
       - spec.credentials.source
     says: Add fs
+  - name: a second place is denied
+    object:
+      spec:
+        credentials: {source: Environment, env: {name: IONOS_TOKEN}, fs: {path: /token}}
+    expect: deny
+    fields:
+      - spec.credentials

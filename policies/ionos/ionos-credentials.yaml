@@ -1,4 +1,4 @@
-# A source of credentials comes with the place to read.
+# A source of credentials comes with the place to read, and no other.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -26,3 +26,8 @@ spec:
       message: >-
         the credentials name no file.
         Add fs, with a path.
+    - expression: >-
+        ['secretRef', 'env', 'fs'].filter(place, place in object.spec.credentials).size() < 2
+      message: >-
+        the credentials name several places, and only one is read.
+        Keep the one that goes with the source.

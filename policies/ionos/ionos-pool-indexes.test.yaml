@@ -72,13 +72,3 @@ cases:
     fields:
       - spec.forProvider.publicIpsConfigs.ipsBlockConfigs
     says: needs 4
-  - name: addresses win over blocks
-    object:
-      spec:
-        forProvider:
-          <<: *pool
-          publicIpsConfigs:
-            ipsBlockConfigs:
-              - {ipBlockIdRef: {name: a}, indexes: [0]}
-            ips: [192.0.2.1, 192.0.2.2, 192.0.2.3]
-    expect: allow

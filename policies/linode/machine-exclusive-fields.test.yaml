@@ -88,3 +88,13 @@ cases:
     object:
       kind: LinodeMachineTemplate
     expect: allow
+  - name: older interfaces under the newer generation are denied
+    object:
+      spec:
+        region: us-ord
+        type: g6-standard-2
+        interfaces: [{purpose: public}]
+        interfaceGeneration: linode
+    expect: deny
+    fields:
+      - spec.interfaceGeneration

@@ -1,5 +1,5 @@
-# Denies `vpcID` with `vpcRef`, `firewallID` with `firewallRef`, and `linodeInterfaces` with
-# `interfaces` or `privateIP: true`.
+# Denies `vpcID` with `vpcRef`, `firewallID` with `firewallRef`, `linodeInterfaces` with
+# `interfaces` or `privateIP: true`, and `interfaces` with `interfaceGeneration: linode`.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -34,3 +34,9 @@ spec:
       message: >-
         a machine with linodeInterfaces cannot have a private IP.
         Remove privateIP, or use interfaces.
+    - expression: >-
+        size(variables.spec.?interfaces.orValue([])) == 0 ||
+        variables.spec.interfaceGeneration != 'linode'
+      message: >-
+        interfaces are of the older generation.
+        Use linodeInterfaces, or remove interfaceGeneration.

@@ -43,7 +43,7 @@ class Condition(Model):
     last_transition_time: DateTime
     """When the status last changed."""
     observed_generation: Int64 | None = Field(None, ge=0)
-    """The generation of the resource that was judged."""
+    """Never set, since these resources have no generation."""
 
 
 Conditions = Annotated[list[Condition], ListMap("type")]

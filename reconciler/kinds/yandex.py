@@ -126,9 +126,11 @@ class YandexInstanceClassV1Alpha1(NamedManifest):
     api = _class_api(version="v1alpha1")
 
     spec: InstanceClassSpecV1Alpha1
+    status: InstanceClassStatus | None = None
+    """What was observed."""
 
 
-# Node groups. They also configure the kubelet, the runtime and more, which pass unjudged.
+# Node groups. They also configure the kubelet, the runtime and more, which get a warning.
 
 
 class ClassReference(Model):
@@ -176,13 +178,22 @@ class NodeGroupSpecV1Alpha1(Nodes):
     """Where the nodes come from. Only Cloud ones are made from `cloudInstances`."""
 
 
+class NodeGroupStatus(Status):
+    instances: int | None = None
+    """How many machines the group has."""
+    ready: int | None = None
+    """How many of them run."""
+    machines: list[OpenModel] | None = None
+    """The name, `providerID`, zone, status and addresses of each."""
+
+
 class NodeGroup(NamedManifest):
     """A set of nodes that are configured alike."""
 
     api = _group_api(version="v1")
 
     spec: NodeGroupSpec
-    status: Status | None = None
+    status: NodeGroupStatus | None = None
     """What was observed."""
 
 
@@ -192,7 +203,7 @@ class NodeGroupV1Alpha1(NamedManifest):
     api = _group_api(version="v1alpha1")
 
     spec: NodeGroupSpecV1Alpha1
-    status: Status | None = None
+    status: NodeGroupStatus | None = None
     """What was observed."""
 
 

@@ -48,9 +48,11 @@ def test_models_read_an_example_and_write_it_back(name):
         assert models[body["kind"]].model_validate(body).model_dump(exclude_unset=True) == body
 
 
-def test_reference_may_dangle_beside_an_id():
+def test_reference_beside_an_id_may_dangle_and_gets_a_warning():
     identifier = "1e072e52-2ed3-492f-b6b6-c6b116907521"
-    assert rules(lan(datacenterId=identifier, datacenterIdRef={"name": "gone"})) == []
+    assert rules(lan(datacenterId=identifier, datacenterIdRef={"name": "gone"})) == [
+        "policy/ionos-target-effect"
+    ]
 
 
 def test_optional_reference_may_dangle():

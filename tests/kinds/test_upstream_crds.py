@@ -7,6 +7,8 @@ from reconciler.core.bundled import SCHEMAS
 from tests.shared import shared
 
 PROVIDERS = {"linode": 11, "ionos": 6}
+# Upstream writes it to the spec, as we never do.
+OUR_OWN = "LinodeCluster.status.controlPlaneEndpoint"
 
 
 def bundled(name):
@@ -62,7 +64,7 @@ def test_schemas_equal_the_upstream_crds_in_structure(provider):
             ours.update(facts(bundled(versions[version["name"]]["schema"]), kind))
             theirs.update(facts(version["schema"]["openAPIV3Schema"], kind))
             theirs.update(implied_facts(crd, version))
-    assert ours == theirs
+    assert {fact for fact in ours if not fact[0].startswith(OUR_OWN)} == theirs
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)

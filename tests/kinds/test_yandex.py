@@ -47,7 +47,7 @@ def test_each_version_has_its_own_spelling_of_the_network_type(version, own, oth
     ("version", "node_type"),
     [("v1", "CloudEphemeral"), ("v1alpha1", "Cloud"), ("v1alpha2", "Cloud")],
 )
-def test_node_group_may_use_another_cloud_and_fields_that_we_do_not_know(version, node_type):
+def test_another_cloud_and_unknown_fields_of_a_node_group_get_only_warnings(version, node_type):
     cloud = {
         "classReference": {"kind": "AWSInstanceClass", "name": "worker"},
         "minPerZone": 1,
@@ -55,7 +55,10 @@ def test_node_group_may_use_another_cloud_and_fields_that_we_do_not_know(version
         "standby": "20%",
     }
     spec = {"nodeType": node_type, "cloudInstances": cloud, "kubelet": {"maxPods": 110}}
-    assert findings("NodeGroup", version, **spec) == []
+    assert findings("NodeGroup", version, **spec) == [
+        ("policy/node-group-effect", "spec.cloudInstances.classReference.kind"),
+        ("policy/node-group-effect", "spec.kubelet"),
+    ]
 
 
 def test_cloud_part_of_a_node_group_is_judged():

@@ -94,9 +94,9 @@ class Condition(Model):
     message: str | None = None
     """The cause, for people."""
     last_transition_time: DateTime
-    """When the status last changed."""
+    """Never set. The state branch's history tells when the status changed."""
     observed_generation: Int64 | None = None
-    """The generation of the resource that was judged."""
+    """Never set, since resources in Git have no generation."""
 
 
 class ConditionedStatus(Model):
@@ -106,7 +106,7 @@ class ConditionedStatus(Model):
 
 class ManagedStatus(ConditionedStatus):
     observed_generation: Int64 | None = None
-    """The newest generation of the resource that was acted on."""
+    """Never set, since resources in Git have no generation."""
 
 
 class Observation(Model):

@@ -88,6 +88,8 @@ class LinodeClusterSpec(CloudSpec):
 class LinodeClusterStatus(FailureStatus):
     ready: bool | None = None
     """Whether everything that the machines share is in place."""
+    control_plane_endpoint: Endpoint | None = None
+    """Where clients reach the API server. Cluster API writes this to the spec, which is in Git."""
 
 
 class LinodeCluster(NamedManifest):

@@ -79,7 +79,7 @@ class LinodeMachineSpec(CloudSpec):
     network_helper: Annotated[bool, Immutable] | None = None
     """Whether Linode writes the network settings at each boot. By default, as the account says."""
     vpc_ref: Annotated[VpcRef, Immutable] | None = None
-    """The LinodeVPC to join, in place of the cluster's."""
+    """The LinodeVPC to join, in place of the cluster's `vpcRef`."""
     vpc_id: Annotated[int, Immutable] | None = Field(None, alias="vpcID")
     """The id of an existing VPC to join, in place of `vpcRef`."""
     firewall_ref: Annotated[FirewallRef, Immutable] | None = None
@@ -129,9 +129,9 @@ class LinodeMachineTemplateSpec(Model):
 
 class LinodeMachineTemplateStatus(ConditionStatus):
     tags: StringSet | None = None
-    """The tags that were last passed on to the template's machines."""
+    """The tags that the template passes on to its machines."""
     firewall_id: int | None = Field(None, alias="firewallID")
-    """The id of the firewall that was last passed on to them."""
+    """The id of the firewall that it passes on to them."""
 
 
 class LinodeMachineTemplate(NamedManifest):

@@ -13,15 +13,15 @@ class ObjectReference(Model):
     namespace: str | None = None
     """Its namespace. By default, that of the resource which refers to it."""
     api_version: str | None = None
-    """Its API group and version. Not used to find it."""
+    """Its API group and version. If given, the group must be that of the Linode kinds."""
     kind: str | None = None
-    """Its kind. Not used to find it, since each field refers to one kind only."""
+    """Its kind. If given, it must be the one that the field leads to."""
     uid: str | None = None
-    """The id that an API server gave it. Not used to find it."""
+    """The id that an API server gave it. Refused, since it is found by name."""
     resource_version: str | None = None
-    """The revision of it that an API server held. Not used to find it."""
+    """The revision of it that an API server held. Refused, since it is found by name."""
     field_path: str | None = None
-    """A path to one part of it. Not used to find it."""
+    """A path to one part of it. Refused, since all of it is used."""
 
 
 class SecretReference(Model):

@@ -21,9 +21,9 @@ class Condition(Model):
     message: str = Field(max_length=32768)
     """Why, for people. May be empty."""
     last_transition_time: DateTime
-    """When the status last changed."""
+    """Never set. The state branch's history tells when the status changed."""
     observed_generation: Int64 | None = Field(None, ge=0)
-    """The generation of the resource that was judged."""
+    """Never set, since resources in Git have no generation."""
 
 
 class EmptyStatus(Model):

@@ -52,6 +52,8 @@ class AddressStatus(Status):
     """The subnet that the address is in."""
     routes: list[OpenModel] | None = None
     """The routes that come with the address."""
+    node_name: str | None = None
+    """The node that may hand the address to a container."""
 
 
 class IPAddress(NamedManifest):

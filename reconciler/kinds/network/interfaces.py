@@ -83,7 +83,7 @@ class InterfaceSpec(Model):
     type: Literal["NIC", "VLAN", "Bond", "Bridge"]
     """NIC is hardware; the others are built on top of other interfaces."""
     heritage: Literal["SDNDiscovered", "NetworkController", "Manual"] | None = None
-    """Deprecated. Records who made the resource."""
+    """Deprecated, and has no effect."""
     bond: Bond | None = None
     """Applies if the type is Bond."""
     bridge: Bridge | None = None
@@ -107,6 +107,8 @@ class InterfaceStatus(Status):
     """The hardware address that the card came with."""
     operational_state: str | None = None
     """Whether the link is up."""
+    mtu: int | None = None
+    """The largest packet, in bytes."""
     managed_by: str | None = None
     """Who configures the interface."""
     grouped_links: list[OpenModel] | None = None

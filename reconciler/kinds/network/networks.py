@@ -100,7 +100,7 @@ class NetworkStatus(Status):
     bridge_name: str | None = None
     """The bridge that stands for the network on each node."""
     observed_generation: int | None = None
-    """The generation of the spec that this status describes."""
+    """Never set, since resources in Git have no generation."""
     node_attachements_count: int | None = None
     """How many node interfaces should carry the network. The spelling is Deckhouse's."""
     ready_node_attachements_count: int | None = None

@@ -43,6 +43,19 @@ class PoolSpec(Model):
     """How long an address is held after its claim has gone, such as 30s or 24h."""
 
 
+class PoolStatus(Status):
+    """How full the pool is."""
+
+    size: int | None = None
+    """How many addresses it can lease, gateways included."""
+    leased: int | None = None
+    """How many of them claims hold."""
+    orphaned: int | None = None
+    """How many are held for claims that have gone."""
+    free: int | None = None
+    """How many are left for Auto claims."""
+
+
 class IPAddressPool(NamedManifest):
     """IPv4 addresses for the Networks of one namespace."""
 
@@ -50,7 +63,7 @@ class IPAddressPool(NamedManifest):
 
     spec: PoolSpec | None = None
     """The addresses on offer."""
-    status: Status | None = None
+    status: PoolStatus | None = None
 
 
 class ClusterIPAddressPool(NamedManifest):
@@ -60,4 +73,4 @@ class ClusterIPAddressPool(NamedManifest):
 
     spec: PoolSpec | None = None
     """The addresses on offer."""
-    status: Status | None = None
+    status: PoolStatus | None = None

@@ -38,7 +38,7 @@ class UnderlayStatus(Status):
     """What the nodes report about the chosen cards."""
 
     sriov: OpenModel | None = None
-    """How many cards support SR-IOV, and how many have it on."""
+    """The cards that support SR-IOV, and those that have it on."""
 
 
 class UnderlayNetwork(NamedManifest):

@@ -1,0 +1,14 @@
+base:
+  apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2
+  kind: LinodeCluster
+  metadata: {name: example}
+cases:
+  - name: a store with a Secret is allowed
+    object:
+      spec: {region: us-ord, objectStore: {credentialsRef: {name: s3}, presignedURLDuration: 5m}}
+    expect: allow
+  - name: a duration alone is denied
+    object:
+      spec: {region: us-ord, objectStore: {presignedURLDuration: 5m}}
+    expect: deny
+    fields: [spec.objectStore.presignedURLDuration]
