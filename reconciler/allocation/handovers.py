@@ -12,10 +12,14 @@ class Handover(NamedTuple):
     assignment: Assignment
     former_node: str = ""
 
+    @property
+    def new_node(self) -> str:
+        return self.assignment.node if self.action in ("assigned", "moved") else ""
+
     def __str__(self) -> str:
         found = self.assignment
         source = f" from {self.former_node}" if self.former_node else ""
-        target = f" to {found.node}" if self.action in ("assigned", "moved") else ""
+        target = f" to {self.new_node}" if self.new_node else ""
         return f"{self.action} {found.ip} of {found.claim}{source}{target}"
 
 

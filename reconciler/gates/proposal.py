@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from reconciler.allocation.assignments import assign
+from reconciler.allocation.handovers import Handover, handovers_between
 from reconciler.allocation.releases import Custody
 from reconciler.clouds import preview_clouds
 from reconciler.control_plane import preview_control_plane
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
-from reconciler.judge import Context, judge
+from reconciler.judge import Context, Judgement, judge
 from reconciler.loader import Loader
 from reconciler.manifests.sources import Tree
 from reconciler.reports.report import CloudReport, Plan, Report
@@ -42,8 +44,18 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
         return report
     plan = _without_expiry(with_leases(plan, in_force, judgement))
     clouds = preview_clouds(state, head, judgement.allocation.ledger, None)
-    plan = plan._replace(notes=preview_control_plane(state, head))
+    plan = plan._replace(
+        handovers=_handovers(in_force, judgement), notes=preview_control_plane(state, head)
+    )
     return report._replace(plan=plan, clouds=clouds and _own_troubles(clouds, plan))
+
+
+def _handovers(in_force: InForce, judgement: Judgement) -> list[Handover]:
+    """The gates read no reports, so an address that is to move shows as recalled."""
+    ledger, _, renames = judgement.allocation
+    before = in_force.assignments
+    after = assign(before, judgement.intent.claims, ledger, renames, in_force.commit)
+    return list(handovers_between(before, after, renames))
 
 
 def _own_troubles(clouds: CloudReport, plan: Plan) -> CloudReport:

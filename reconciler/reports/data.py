@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from reconciler.allocation.events import Event
+from reconciler.allocation.handovers import Handover
 from reconciler.allocation.ledger import Pending
 from reconciler.core.change import Change
 from reconciler.core.condition import Condition
@@ -57,6 +58,7 @@ def _plan(plan: Plan) -> dict[str, object]:
         "hold": plan.removal._asdict() if plan.removal and plan.verdict == "held" else None,
         "resources": list(map(change_fields, plan.changes)),
         "leases": list(map(event_fields, plan.events)),
+        "nodes": list(map(_handover_fields, plan.handovers)),
         "pending": [pending_fields(pending) for pending in plan.pending],
         "pools": [
             {
@@ -68,6 +70,17 @@ def _plan(plan: Plan) -> dict[str, object]:
         ],
         "notes": plan.notes,
         "stateCommit": plan.state_commit,
+    }
+
+
+def _handover_fields(handover: Handover) -> dict[str, object]:
+    return {
+        "action": handover.action,
+        "address": handover.assignment.ip,
+        "holder": key_fields(handover.assignment.claim),
+        "network": key_fields(handover.assignment.network),
+        "from": handover.former_node or None,
+        "to": handover.new_node or None,
     }
 
 

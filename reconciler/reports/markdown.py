@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from reconciler.allocation.events import Event
+from reconciler.allocation.handovers import Handover
 from reconciler.core.finding import Finding, Severity
 from reconciler.reports.clouds import field_lines
 from reconciler.reports.findings import printable
@@ -163,6 +164,11 @@ def _consequences(plan: Plan) -> list[_Section]:
             ("Change", "Address or VLAN", "Holder", "Network"),
         ),
         _Section(
+            f"Nodes: {tally((), plan.handovers)}",
+            list(map(_handover, plan.handovers)),
+            ("Change", "Address", "Holder", "From", "To"),
+        ),
+        _Section(
             f"Use of {count(len(plan.pools), 'pool')}",
             [_row([_code(key), *map(use_phrase, uses)]) for key, uses in plan.pools.items()],
             ("Pool", "Before", "After"),
@@ -181,6 +187,12 @@ def _event(event: Event) -> str:
     if event.is_vlan:
         return _row([event.action, f"VLAN {event.subject}", _code(event.holder), ""])
     return _row([event.action, *map(_code, (event.subject, event.holder, event.network))])
+
+
+def _handover(handover: Handover) -> str:
+    found = handover.assignment
+    cells = (found.ip, found.claim, handover.former_node, handover.new_node)
+    return _row([handover.action, *(_code(cell) if cell else "" for cell in cells)])
 
 
 def _notes(report: Report) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.project import git
+from tests.reporting import on
 from tests.resources import BASE, claim, network, network_class, pool
 
 
@@ -42,6 +43,18 @@ def test_preview_shows_resources_leases_and_pool_use_and_writes_nothing(project)
     (use,) = plan["pools"]
     assert (use["before"]["free"], use["after"]["free"], use["after"]["orphaned"]) == (252, 251, 1)
     assert project.state_commit() == state
+
+
+def test_preview_shows_node_assignments_in_json_and_markdown(project):
+    project.start(*BASE, on("n1", claim("api")))
+    propose(project, *BASE, on("n2", claim("api")), on("n2", claim("new")))
+    nodes = check(project).json["plan"]["nodes"]
+    assert [(each["action"], each["address"], each["from"], each["to"]) for each in nodes] == [
+        ("recalled", "10.0.0.1", "n1", None),
+        ("assigned", "10.0.0.2", None, "n2"),
+    ]
+    markdown = project.run("check", "--base", "main", "--format", "markdown").stdout
+    assert "| assigned | `10.0.0.2` | `IPAddress web/new` |  | `n2` |" in markdown
 
 
 def test_result_of_the_merge_is_judged_and_not_the_head(project):
