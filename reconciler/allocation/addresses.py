@@ -14,9 +14,12 @@ from reconciler.allocation.promises import Promise, Promises
 from reconciler.allocation.terms import Terms
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Key
+from reconciler.core.suggest import closest
 
 InUse = Container[tuple[Key, int]]
 """The networks and addresses that a node or a cloud still reports."""
+
+_MOST_COMPARISONS = 20_000
 
 
 class AddressAllocation:
@@ -48,6 +51,7 @@ class AddressAllocation:
                 self._leave_pending(promise.lease.claim, self._why_disappointed(promise))
             elif finding := self._why_unkept(promise):
                 self.findings.append(finding)
+        self.findings += self._misspelt_promises(automatic)
 
     def _revive_orphans(self) -> None:
         """A claim that has several orphans gets the latest."""
@@ -145,6 +149,18 @@ class AddressAllocation:
         if lease.address not in pool.allocatable:
             return refusals.written_outside_pool(written, pool)
         return refusals.written_unused(written, held) if held else None
+
+    def _misspelt_promises(self, automatic: list[Claim]) -> Iterator[Finding]:
+        """A lease may wait for its claim, but a slip in the name would renumber a running one."""
+        waiting = [written for written, lease in self._promises if lease.claim not in self._claims]
+        for written in waiting[: _MOST_COMPARISONS // max(1, len(automatic))]:
+            names = [
+                claim.resource.key.name
+                for claim in automatic
+                if claim.network == written.network and claim.resource.key[:3] == written.claim[:3]
+            ]
+            if near := closest(written.claim.name, names, cutoff=0.8):
+                yield refusals.written_misspelt(written, near)
 
     def _leave_pending(self, claim: Key, finding: Finding) -> None:
         self.findings.append(finding)

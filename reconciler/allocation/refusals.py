@@ -20,7 +20,10 @@ _WRITTEN_IP = ("spec", "ip")
 
 def pool_full(claim: Claim, pool: Pool) -> Finding:
     message = f"{pool.resource.key} has no free address for {claim.resource.key}"
-    hint = "Add a range or a network to the pool, or wait for an orphaned lease to end."
+    hint = (
+        f"Widen the pool in {pool.resource.origin.file}, or add an entry to it. "
+        "A removed claim's address is free only after the pool's leaseTTL."
+    )
     return Finding.on(claim.resource, POOL_FULL, ("spec", "networkRef", "name"), message, hint)
 
 
@@ -91,6 +94,13 @@ def written_unused(written: Reservation, held: Lease) -> Finding:
     hint = "To move the claim, make it Static with this address. Otherwise remove this lease."
     rule = "allocation/written-lease-unused"
     return Finding.on(written.resource, rule, _WRITTEN_IP, message, hint, "warning")
+
+
+def written_misspelt(written: Reservation, near: str) -> Finding:
+    message = f"{written.claim} does not exist, and {near} gets another address"
+    hint = f"Did you mean {near}? Mend it before the pass: a lease does not move once it is given."
+    rule, path = "allocation/written-lease-unused", ("spec", "ipAddressRef", "name")
+    return Finding.on(written.resource, rule, path, message, hint, "warning")
 
 
 def _held_by(lease: Lease) -> str:

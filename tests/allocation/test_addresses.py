@@ -160,6 +160,14 @@ def test_a_written_lease_that_is_removed_unused_frees_its_address_at_once(projec
     assert project.addresses() == {"a": "10.0.0.1"}
 
 
+def test_a_written_lease_that_nearly_names_a_new_claim_gets_a_warning_at_the_gate(project):
+    written = written_lease("10.0.0.8", "cahce"), written_lease("10.0.0.9", "printer")
+    project.write(*BASE, claim("cache"), *written)
+    (finding,) = project.run("validate", "--format", "json").json["findings"]
+    assert (finding["severity"], finding["path"]) == ("warning", "spec.ipAddressRef.name")
+    assert "web/cahce does not exist, and cache gets another address" in finding["message"]
+
+
 def test_an_existing_lease_beats_a_written_one(project):
     project.start(*BASE, claim("a"))
     written = written_lease("10.0.0.1", "b"), written_lease("10.0.0.9", "a")
