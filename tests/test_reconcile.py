@@ -86,9 +86,28 @@ def test_mass_removal_is_held_through_later_pushes_until_it_is_approved(project)
     assert project.apply(*BASE, *CLAIMS[:2], claim("new")).json["plan"]["hold"]["digest"] == digest
     assert len(project.addresses()) == 8
     assert f"reconciler approve {digest}" in project.run("status").stdout
+    assert "Resources (held):" in project.run("reconcile").stdout
     assert "The next pass accepts" in project.run("approve", digest).stdout
+    assert "It is approved, and the next pass accepts it." in project.run("status").stdout
     assert project.reconcile().code == 0
     assert set(project.addresses()) == {"c0", "c1", "new"}
+
+
+@pytest.mark.parametrize("command", ["plan", "reconcile"])
+def test_pass_mentions_commits_that_are_not_pushed(project, command):
+    project.start(*BASE)
+    assert project.run(command).stderr == ""
+    project.commit()
+    assert "only once they are pushed" in project.run(command).stderr
+
+
+def test_withdrawn_approval_releases_nothing(project):
+    project.start(*BASE, *CLAIMS)
+    digest = project.apply(*BASE).json["plan"]["hold"]["digest"]
+    project.run("approve", digest)
+    assert project.run("approve", "--withdraw", digest).code == 0
+    assert project.reconcile().json["plan"]["verdict"] == "held"
+    assert project.run("approve", "--withdraw", digest).code == 2
 
 
 def test_removal_can_be_approved_before_the_merge_and_only_once(project):

@@ -6,7 +6,8 @@ import time
 import click
 
 from reconciler.allocation.releases import overdue_leases
-from reconciler.cli.options import with_store
+from reconciler.cli.options import option, with_store
+from reconciler.core.failure import CannotRunError
 from reconciler.state.cloud_files import unready_in
 from reconciler.state.snapshot import State, Update
 from reconciler.state.store import Store
@@ -15,24 +16,35 @@ from reconciler.validation.removals import DIGEST_LENGTH
 
 @click.command("approve")
 @click.argument("digest")
+@option("--withdraw", is_flag=True, help="Take back an approval that has not been used.")
 @with_store
-def command(digest: str, store: Store) -> None:
-    """Let one held thing go ahead: a removal, a deletion, a stuck release or an overdue lease.
+def command(digest: str, withdraw: bool, store: Store) -> None:
+    """Let one held thing go ahead.
 
-    A removal or a deletion can be approved before it is merged.
+    That is a removal, a deletion, a stuck release or an overdue lease. A removal or a deletion can
+    be approved before it is merged.
     """
     if not re.fullmatch(f"[0-9a-f]{{{DIGEST_LENGTH}}}", digest):
         raise click.BadParameter(
             f"a digest is {DIGEST_LENGTH} hex digits, as `plan` or `status` shows it",
             param_hint="DIGEST",
         )
+    decide = _withdraw if withdraw else _approve
+    click.echo(store.update(lambda state: decide(state, digest))[1])
 
-    def approve(state: State) -> tuple[Update, str]:
-        head = state.head._replace(approvals=tuple(sorted({*state.head.approvals, digest})))
-        subject, answer = _meaning(state, digest)
-        return Update(f"Approve {subject} {digest}", head), answer
 
-    click.echo(store.update(approve)[1])
+def _approve(state: State, digest: str) -> tuple[Update, str]:
+    head = state.head._replace(approvals=tuple(sorted({*state.head.approvals, digest})))
+    subject, answer = _meaning(state, digest)
+    return Update(f"Approve {subject} {digest}", head), answer
+
+
+def _withdraw(state: State, digest: str) -> tuple[Update, str]:
+    if digest not in state.head.approvals:
+        raise CannotRunError(f"{digest} is not approved, or its approval has been used")
+    others = tuple(other for other in state.head.approvals if other != digest)
+    head = state.head._replace(approvals=others)
+    return Update(f"Withdraw the approval {digest}", head), "Withdrawn."
 
 
 def _meaning(state: State, digest: str) -> tuple[str, str]:
@@ -53,4 +65,7 @@ def _meaning(state: State, digest: str) -> tuple[str, str]:
     if held and held.digest == digest:
         return "the removals", f"{next_pass} accepts {held.commit[:12]}, which {held.reason}."
     waiting = f" The revision that is held now needs {held.digest}." if held else ""
-    return "the removals", f"Approved, for the first revision that has those removals.{waiting}"
+    return "the removals", (
+        f"Approved, for the first revision that has those removals.{waiting}\n"
+        f"To take it back: reconciler approve --withdraw {digest}"
+    )

@@ -27,7 +27,7 @@ from reconciler.state.location import Location
 def command(
     base: str | None, head: str | None, path: str | None, format_: str, location: Location
 ) -> None:
-    """Judge the result of merging a change, against the current leases.
+    """Judge the merge of a change, against the current leases.
 
     In a CI job of GitHub, GitLab, Gitea or Forgejo, it also sets a commit status and keeps one
     comment up to date, with the token in RECONCILER_FORGE_TOKEN.

@@ -11,16 +11,20 @@ from reconciler.core.suggest import closest
 from reconciler.manifests.clone import clone_top
 from reconciler.manifests.reader import Reader
 from reconciler.reports.fields import Field, explanation
+from reconciler.reports.tables import table
 from reconciler.revision import Revision
 from reconciler.validation.catalog import Catalog, Kind
 from reconciler.workspace import manifests_around
 
 
 @click.command("explain")
-@click.argument("subject", metavar="KIND[.FIELD...]")
+@click.argument("subject", metavar="[KIND[.FIELD...]]", required=False)
 @option("--api-version", metavar="VERSION", help="Such as v1alpha1.  [default: the newest]")
-def command(subject: str, api_version: str | None) -> None:
-    """Describe a kind or one of its fields. In a clone, its CRDs count too."""
+def command(subject: str | None, api_version: str | None) -> None:
+    """Describe a kind or a field, or list the kinds. In a clone, its CRDs count too."""
+    if subject is None:
+        click.echo(_kinds_table(_own_catalog()))
+        return
     found = _find(subject, Catalog.builtin()) or _find(subject, _own_catalog())
     if found is None:
         raise _unknown(subject.split(".")[0], "a kind", (kind.name for kind in Catalog.builtin()))
@@ -33,9 +37,20 @@ def command(subject: str, api_version: str | None) -> None:
         if step not in field.children:
             raise _unknown(step, f"a field of {field.name}", field.children)
         field = field.children[step]
-    scope = "namespaced" if kind.namespaced else "cluster-wide"
-    click.echo(f"{kind.api_version(version)}, {scope}\n")
+    click.echo(f"{kind.api_version(version)}, {_scope(kind)}\n")
     click.echo(explanation(".".join([kind.name, *steps]), field))
+
+
+def _kinds_table(catalog: Catalog) -> str:
+    rows = [
+        [kind.name, kind.group or "-", _scope(kind), ",".join([kind.plural, *kind.short_names])]
+        for kind in sorted(catalog, key=lambda kind: (kind.group, kind.name))
+    ]
+    return table([["KIND", "GROUP", "SCOPE", "NAMES"], *rows])
+
+
+def _scope(kind: Kind) -> str:
+    return "namespaced" if kind.namespaced else "cluster-wide"
 
 
 def _find(subject: str, catalog: Catalog) -> tuple[Kind, list[str]] | None:

@@ -18,6 +18,7 @@ from reconciler.state.store import Store
 @click.argument("kind")
 @click.argument("name", required=False)
 @option("-n", "--namespace", metavar="NAMESPACE", help="Only this one.  [default: all]")
+@click.option("-A", "--all-namespaces", is_flag=True, expose_value=False, hidden=True)  # as kubectl
 @option("-l", "--selector", type=Selector.parse, metavar="SELECTOR", help="Such as tier=web,!old.")
 @option("-o", "--output", type=click.Choice(["table", "yaml", "json"]), default="table")
 @with_store
@@ -31,8 +32,11 @@ def command(
 ) -> None:
     """Show accepted resources with their status.
 
-    KIND may be a plural or a short name, in any letter case.
+    KIND may be a plural or a short name, in any letter case; `reconciler explain` lists them. NAME
+    may be NAMESPACE/NAME.
     """
+    if name and "/" in name:
+        namespace, name = name.split("/", 1)
 
     def is_wanted(resource: Resource) -> bool:
         return (
@@ -41,11 +45,15 @@ def command(
             and (not selector or selector.matches(resource.body["metadata"].get("labels", {})))
         )
 
-    inventory = Inventory(store.fetch_state(), NodeReports(store).fetch)
+    state = store.fetch_state()
+    inventory = Inventory(state, NodeReports(store).fetch)
     group, kind = inventory.find_kind(kind)
     resources = list(filter(is_wanted, inventory.of_kind(group, kind)))
+    where = f" in the namespace {namespace}" if namespace else ""
+    where += " with those labels" if selector else ""
+    advice = "" if state.head.accepted else ", nor any revision yet: run `reconciler reconcile`"
     if name and not resources:
-        raise click.ClickException(f"no {kind} named {name} is accepted")
+        raise click.ClickException(f"no {kind} named {name}{where} is accepted{advice}")
     if output == "json":
         click.echo(json.dumps({"items": [resource.body for resource in resources]}))
     elif output == "yaml":
@@ -53,4 +61,4 @@ def command(
     elif resources:
         click.echo(resource_table(resources))
     else:
-        click.echo(f"No {kind} is accepted.", err=True)
+        click.echo(f"No {kind}{where} is accepted{advice}.", err=True)

@@ -2,7 +2,7 @@
 
 import click
 
-from reconciler.cli.options import option, with_store
+from reconciler.cli.options import clone_of, option, with_store
 from reconciler.state.creation import create_state, describe, move_state, sign_state
 from reconciler.state.store import Store
 
@@ -25,7 +25,7 @@ def command(
     # This is the one command that takes the operator's word for the state.
     key = None if stop_signing else store.location.signing_key
     store = Store(store.location._replace(is_state_signed=False, signing_key=key))
-    head, is_new = create_state(store, branch, path)
+    head, is_new = create_state(store, branch, path, clone_of(store.location.state_repo))
     news = f"Created {name}, which" if is_new else f"{name} exists already, and"
     click.echo(f"{news} follows {describe(head.source)}.")
     if (key or stop_signing) and not is_new:

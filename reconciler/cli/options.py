@@ -154,6 +154,19 @@ def _default_repo(state_repo: str) -> str:
         return ""  # enough for commands that read only the state
     if clone is None:
         raise CannotRunError("this folder is not in a Git repository; name one with --repo")
+    return _origin(clone)
+
+
+def clone_of(url: str) -> "Repository | None":
+    """Return the current clone, if that is its origin. One that Git cannot read is not."""
+    try:
+        clone = current_clone()
+        return clone if clone and _origin(clone) == url else None
+    except CannotRunError:
+        return None
+
+
+def _origin(clone: "Repository") -> str:
     origin = clone.text("config", "--default=", "--get", "remote.origin.url")
     return _url(origin, clone.path) if origin else str(clone.path)
 

@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from reconciler.cli.options import option
+from reconciler.cli.options import clone_of, option
 from reconciler.reports.report import Report
 from reconciler.reports.words import JSON_BRACKET, defused
 
@@ -30,6 +30,19 @@ def show(report: Report, format_: str) -> None:
 def finish(report: Report, format_: str) -> None:
     show(report, format_)
     sys.exit(0 if report.is_fine else 1)
+
+
+def mention_unpushed(report: Report, url: str) -> None:
+    """A pass reads the remote, which surprises whoever has only committed."""
+    clone = clone_of(url)
+    head = clone.commit_of("HEAD") if clone else None
+    judged = report.plan.commit if report.plan else None
+    if clone and head and judged and head != judged and clone.descends(head, judged):
+        click.echo(
+            "This clone has later commits, which count only once they are pushed. "
+            f"To preview them: reconciler check --base {judged[:12]}",
+            err=True,
+        )
 
 
 def _rendered(report: Report, format_: str) -> str:

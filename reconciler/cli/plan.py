@@ -3,7 +3,7 @@
 import click
 
 from reconciler.cli.options import option, with_clouds, with_store
-from reconciler.cli.output import finish, format_option
+from reconciler.cli.output import finish, format_option, mention_unpushed
 from reconciler.clouds import CloudOptions
 from reconciler.reconcile import plan
 from reconciler.state.store import Store
@@ -16,4 +16,6 @@ from reconciler.state.store import Store
 @with_store
 def command(branch: str | None, format_: str, clouds: CloudOptions, store: Store) -> None:
     """Show what `reconcile` would do. Writes nothing."""
-    finish(plan(store, branch, clouds), format_)
+    report = plan(store, branch, clouds)
+    mention_unpushed(report, store.location.repo)
+    finish(report, format_)

@@ -3,7 +3,7 @@
 import click
 
 from reconciler.cli.options import option, with_clouds, with_store
-from reconciler.cli.output import finish, format_option
+from reconciler.cli.output import finish, format_option, mention_unpushed
 from reconciler.clouds import CloudOptions
 from reconciler.reconcile import reconcile
 from reconciler.state.store import Store
@@ -15,5 +15,7 @@ from reconciler.state.store import Store
 @with_clouds
 @with_store
 def command(skip_drivers: bool, format_: str, clouds: CloudOptions, store: Store) -> None:
-    """Judge the newest revision, commit its leases to the state, and run the drivers."""
-    finish(reconcile(store, None if skip_drivers else clouds), format_)
+    """Make one pass: judge, commit the leases, run the drivers."""
+    report = reconcile(store, None if skip_drivers else clouds)
+    mention_unpushed(report, store.location.repo)
+    finish(report, format_)

@@ -58,7 +58,7 @@ def command(
     clouds: CloudOptions,
     store: Store,
 ) -> None:
-    """Reconcile on a schedule and on webhooks, until SIGTERM or Ctrl-C."""
+    """Reconcile on a schedule and on webhooks, until stopped."""
     from reconciler.service.controller import Options, run_controller
     from reconciler.service.logs import start_logging
     from reconciler.service.webhook import SECRET_VARIABLE

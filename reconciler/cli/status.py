@@ -24,7 +24,7 @@ from reconciler.state.waiting import wait_for
 @option("--format", "format_", type=click.Choice(["text", "json"]), default="text")
 @with_store
 def command(wait: str | None, timeout: float, format_: str, store: Store) -> None:
-    """Show the accepted revision, what is refused, held or pending, and what is unwell."""
+    """Show what is accepted, refused, held, pending or unwell."""
     if wait:
         state, is_accepted = wait_for(store, _commit_id(wait), timeout)
     else:

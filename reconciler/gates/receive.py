@@ -10,6 +10,7 @@ from reconciler.manifests.git import Repository
 from reconciler.manifests.sources import Tree, folder_named
 from reconciler.reports.report import Report
 from reconciler.state.creation import default_branch, peoples_branches
+from reconciler.state.fetched import no_state_note
 from reconciler.state.location import Location
 from reconciler.state.snapshot import State
 from reconciler.state.store import Store
@@ -68,7 +69,9 @@ def receive(
     nothing = state.accepted if state else Tree(repository, {}, folder)
     base = Tree.of_commit(repository, old, folder) if old else nothing
     proposal = Proposal(new, base, Tree.of_commit(repository, new, folder))
-    return Verdict([], judge_proposal(proposal, state, int(time.time())))
+    report = judge_proposal(proposal, state, int(time.time()))
+    notes = [] if state else [no_state_note(location)]
+    return Verdict([], report._replace(notes=notes))
 
 
 def _update(line: str) -> tuple[str, _Update]:

@@ -40,7 +40,10 @@ def status_text(
         lines.append("  `reconciler plan` shows the findings in full.")
     if held := head.held:
         lines.append(f"Held:      {held.commit}, which {held.reason}")
-        lines.append(f"  To go ahead: reconciler approve {held.digest}")
+        if held.digest in head.approvals:
+            lines.append("  It is approved, and the next pass accepts it.")
+        else:
+            lines.append(f"  To go ahead: reconciler approve {held.digest}")
     if head.approvals:
         lines.append(f"Approved:  {', '.join(head.approvals)}")
     if ledger.pending:

@@ -51,8 +51,9 @@ def _cloud_sections(clouds: CloudReport) -> _Sections:
 
 
 def _plan_sections(plan: Plan) -> _Sections:
+    resources = "Resources (held)" if plan.verdict == "held" else "Resources"
     return {
-        "Resources": [f"{action} {key}" for action, key in plan.changes],
+        resources: [f"{action} {key}" for action, key in plan.changes],
         "Leases (provisional)" if plan.is_provisional else "Leases": plan.events,
         "Nodes": plan.handovers,
         "Pending": [f"{pending.resource}: {pending.message}" for pending in plan.pending],

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from reconciler.core.credentials import without_credentials
 from reconciler.core.failure import CannotRunError
+from reconciler.manifests.git import Repository
 from reconciler.manifests.sources import folder_named
 from reconciler.state.head import Followed, Head
 from reconciler.state.location import NODE_BRANCHES
@@ -15,11 +16,16 @@ from reconciler.state.store import SEEN, Store
 _OURS = "reconciler/"
 
 
-def create_state(store: Store, branch: str | None, path: str | None) -> tuple[Head, bool]:
-    """Return the head, and whether it is new. Asking again for the same state changes nothing."""
+def create_state(
+    store: Store, branch: str | None, path: str | None, clone: Repository | None = None
+) -> tuple[Head, bool]:
+    """Return the head, and whether it is new. Asking again for the same state changes nothing.
+
+    A clone of the state's repository may remember a state that was lost.
+    """
     location = store.location
     if store.cache.tip(location.state_repo, location.state_branch) is None:
-        _refuse_to_replace(store)
+        _refuse_to_replace(store, clone)
         head = Head(str(uuid.uuid4()), _followed(store, branch, path or ""))
         update = Update(f"Follow {describe(head.source)}", head)
         if store.push(store.write(update, None), None):
@@ -65,14 +71,22 @@ def describe(source: Followed) -> str:
     return f"{source.path}/ on {source.branch}" if source.path else source.branch
 
 
-def _refuse_to_replace(store: Store) -> None:
+def _refuse_to_replace(store: Store, clone: Repository | None) -> None:
     """A new state would lease afresh what the lost one had given out."""
     location = store.location
     seen = store.repository.commit_of(SEEN)
-    if seen and State.read(store.repository, seen, location.state_branch).head.accepted:
+    if _has_accepted(store.repository, seen, location.state_branch):
         raise CannotRunError(
             f"{store.explain_missing(seen)}\n"
             f"To give up its leases and start again, delete the cache {store.cache.path} first."
+        )
+    tracking = f"origin/{location.state_branch}"
+    fetched = clone.commit_of(f"refs/remotes/{tracking}") if clone else None
+    if clone and _has_accepted(clone, fetched, location.state_branch):
+        raise CannotRunError(
+            f"the state branch {location.state_branch} was deleted: this clone has fetched it.\n"
+            f"{store.restoring_from_clone}\n"
+            f"To give up its leases and start again, run `git branch -dr {tracking}` first."
         )
     names = store.cache.branches(location.state_repo, f"{NODE_BRANCHES}*")
     reports = [name for name in names if "".join(name.partition("@")[1:]) == location.node_suffix]
@@ -82,6 +96,10 @@ def _refuse_to_replace(store: Store) -> None:
             "its addresses.\nRestore the state branch from a clone that has it. To start again, "
             f"stop the agents and delete the branches under {NODE_BRANCHES}."
         )
+
+
+def _has_accepted(repository: Repository, commit: str | None, branch: str) -> bool:
+    return bool(commit and State.read(repository, commit, branch).head.accepted)
 
 
 def _followed(store: Store, branch: str | None, path: str) -> Followed:

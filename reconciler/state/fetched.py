@@ -38,4 +38,8 @@ def refreshed_state(clone: Repository, location: Location) -> tuple[State | None
             elif "couldn't find remote ref" not in str(error):
                 raise CannotRunError(f"cannot fetch {branch} from origin:\n{error}") from None
     state = fetched_state(clone, location)
-    return state, notes if state else [f"There is no {branch} yet, so no lease is known."]
+    return state, notes if state else [no_state_note(location)]
+
+
+def no_state_note(location: Location) -> str:
+    return f"There is no {location.state_branch} yet, so no lease is known."

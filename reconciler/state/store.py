@@ -90,7 +90,8 @@ class Store:
         if tip is None:
             raise CannotRunError(
                 f"{without_credentials(self.location.repo)} has no branch {branch}. "
-                "Nothing was changed.\nPush it, or follow another with `reconciler init --move`."
+                "Nothing was changed.\nPush it. If the followed branch has a new name, run "
+                "`reconciler init --move --branch NAME`."
             )
         return tip
 
@@ -157,8 +158,17 @@ class Store:
             return f"the state branch {branch} was deleted from {url}.\n{self._restoring(seen)}"
         return (
             f"{url} has no state branch {branch}.\n"
-            "If this is a new set-up, run `reconciler init`. If the branch was deleted, restore it "
-            f"from a clone that has it:\n  git push origin origin/{branch}:refs/heads/{branch}"
+            "If this is a new set-up, run `reconciler init`. If the branch was deleted:\n"
+            f"{self.restoring_from_clone}"
+        )
+
+    @property
+    def restoring_from_clone(self) -> str:
+        branch = self.location.state_branch
+        return (
+            "Run `reconciler status` where the last pass ran, whose cache has every lease.\n"
+            "Failing that, run this in the clone that fetched last; later leases are lost:\n"
+            f"  git push origin origin/{branch}:refs/heads/{branch}"
         )
 
     def _restoring(self, seen: str) -> str:

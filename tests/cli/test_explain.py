@@ -17,6 +17,11 @@ def test_field_is_shown_with_its_meaning_limits_and_children():
     assert "at least 1; at most 4094" in invoke("explain", "network.spec.vlan.id").stdout
 
 
+def test_without_a_subject_the_kinds_are_listed(project):
+    rows = [line.split() for line in project.run("explain").stdout.splitlines()]
+    assert ["IPAddress", "network.deckhouse.io", "namespaced", "ipaddresses"] in rows
+
+
 def test_misspelt_kind_field_or_version_gets_a_suggestion():
     assert "did you mean IPAddress?" in invoke("explain", "ipadress").stderr
     assert "did you mean static?" in invoke("explain", "ipaddress.spec.statik").stderr

@@ -36,8 +36,15 @@ def test_kind_may_be_a_plural_in_any_case_or_someone_elses(accepted):
 def test_name_namespace_and_selector_narrow_the_list(accepted):
     assert accepted.addresses("db") == {"db": "10.0.0.3"}
     assert accepted.addresses("-l", "tier in (web,edge)") == {"api": "10.0.0.2"}
+    assert accepted.addresses("web/db", "-A") == {"db": "10.0.0.3"}
     assert accepted.addresses("-n", "other") == {}
+    assert "in the namespace other" in accepted.run("get", "ipaddress", "other/db").stderr
     assert accepted.run("get", "ipaddress", "nobody").code == 1
+
+
+def test_empty_list_says_when_no_pass_has_accepted_anything(project):
+    project.run("init")
+    assert "run `reconciler reconcile`" in project.run("get", "ipaddresses").stderr
 
 
 def test_table_of_pools_shows_their_use(accepted):

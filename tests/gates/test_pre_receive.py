@@ -29,7 +29,9 @@ def test_first_push_is_judged_before_there_is_a_state(project):
     hook(project)
     project.write(*BASE, LOST)
     project.commit()
-    assert "[reference/not-found]" in push("main").stderr
+    answer = push("main").stderr
+    assert "[reference/not-found]" in answer
+    assert "no lease is known" in answer
     assert git(project.remote, "for-each-ref") == ""
 
 

@@ -110,6 +110,23 @@ def test_deleted_state_is_restored_from_a_clone_when_the_cache_is_gone_too(proje
     assert_all_is_well(project)
 
 
+def test_init_does_not_replace_a_lost_state_that_only_the_clone_remembers(project):
+    project.git("fetch")
+    git(project.remote, "branch", "-D", STATE)
+    shutil.rmtree(project.cache)
+    refused = project.run("init")
+    assert refused.code == 2
+    assert branch.restore(refused, project.clone) == 0
+    assert_all_is_well(project)
+
+
+def test_clone_does_not_hinder_a_new_state_in_another_repository(project):
+    project.git("fetch")
+    other = project.remote.with_name("other.git")
+    project.git("init", "--bare", other)
+    assert project.run("init", "--state-repo", other).code == 0
+
+
 def test_state_of_a_newer_format_is_left_alone(project):
     def upgrade(folder):
         (folder / "state.yaml").write_text("format: 2\n")
