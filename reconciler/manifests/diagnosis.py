@@ -13,6 +13,7 @@ from reconciler.manifests.lines import Lines
 from reconciler.manifests.outline import Outline
 from reconciler.manifests.problem import UnreadableError
 from reconciler.manifests.secrecy import may_hold_secret
+from reconciler.manifests.text import CURLY_QUOTES
 
 # A pattern, a message and a hint for each mistake that the parser may notice lines later.
 _MISTAKES_ANYWHERE = (
@@ -36,9 +37,26 @@ _MISTAKES_ON_THE_LINE = (
         "a template placeholder is not YAML",
         "Render the template, put the {{ }} in quotes, or exclude the file in reconciler.yaml.",
     ),
+    (
+        r"^ *(?:[-\u2013\u2014]{3,}+(?:#.*)?|[\u2013\u2014]-?) *$",
+        "the line does not separate documents",
+        "Write exactly ---, at the start of a line of its own.",
+    ),
+    (
+        r"^ *+(?:- ++)*+(?:[\w./-]++: ++)?\[?(?:!(?!!)|\*(?!\w))",
+        "text that starts with ! or * needs quotes",
+        "Put the whole value in quotes.",
+    ),
+    (
+        r"""^ *+(?:- ++)*+[\w./-]++: ++(?:'[^']*+'|"[^"]*+") ++[^\s#,\]}]""",
+        "the value goes on after its closing quote",
+        "Put the whole value in the other kind of quotes, or below a >- line.",
+    ),
 )
 _YAML_HINTS = {
-    "mapping values are not": "Check the indentation, and put a value that holds ': ' in quotes.",
+    "mapping values are not": (
+        "Check the indentation, dashes and colons above, and put a value that holds ': ' in quotes."
+    ),
     "expected ':'": "Write key: value, with a space after the colon.",
     "quoted scalar": "Close the quotes. Inside double quotes, write a backslash as \\\\.",
     "flow": "Separate the items with commas, and close the bracket.",
@@ -98,10 +116,14 @@ def _explain(error: Exception, source: str) -> UnreadableError:
     for pattern, message, hint in _MISTAKES_ANYWHERE:
         if mistake := re.search(pattern, source, re.MULTILINE):
             return UnreadableError("syntax", message, hint).at(*mistake.span())
-    line = source[source.rfind("\n", 0, problem.span[0]) + 1 :].partition("\n")[0]
+    line_start = source.rfind("\n", 0, problem.span[0]) + 1
+    line = source[line_start:].partition("\n")[0]
     for pattern, message, hint in _MISTAKES_ON_THE_LINE:
         if re.search(pattern, line) and not isinstance(error, JSONDecodeError):
             return UnreadableError("syntax", message, hint).at(*problem.span)
+    if line[problem.span[0] - line_start :].startswith(tuple(CURLY_QUOTES)):
+        hint = "Replace it with a straight one. Word processors and chat programs put them in."
+        return UnreadableError("syntax", "a curly quote is not a quote", hint).at(*problem.span)
     return problem
 
 

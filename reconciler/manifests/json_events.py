@@ -36,6 +36,15 @@ def json_documents(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
+def is_json_stream(text: str) -> bool:
+    try:
+        for _, source in json_documents(text):
+            _SYNTAX.decode(source)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
 def json_events(source: str) -> Iterator[events.Event]:
     source.encode()  # Refuses undecodable bytes, as libyaml does.
     try:

@@ -8,6 +8,7 @@ from yaml import YAMLError
 from reconciler.core.finding import Finding, Place
 from reconciler.core.resource import Body, Document, Origin
 from reconciler.manifests.limits import MAX_FILE_BYTES, AliasBudget, too_large
+from reconciler.manifests.overlooked import overlooked
 from reconciler.manifests.problem import UnreadableError
 from reconciler.manifests.text import UTF16_MARKS, decode, documents
 from reconciler.manifests.values import Builder, open_document
@@ -44,7 +45,11 @@ def parse(file: str, data: bytes) -> Parsed:
     for number, (content, has_nulls) in enumerate(values):
         if _is_manifest(content):
             skipped += _expand(Document(content, Origin(file, number), has_nulls), found, findings)
-        elif content is not None:
+        elif content is None:
+            continue
+        elif finding := overlooked(content, Origin(file, number)):
+            findings.append(finding)
+        else:
             skipped += 1
     if any(finding.place is None for finding in findings):
         from reconciler.manifests.locate import locate
@@ -96,6 +101,8 @@ def _read_text(file: str, text: str) -> tuple[list[_Value], list[Finding]]:
         try:
             builder = Builder(open_document(file, source), budget)
             content = builder.build()
+            if builder.lost_text and _is_manifest(content):
+                raise builder.lost_text
             if not builder.has_duplicates:
                 values.append(_Value(content, builder.has_nulls))
                 continue

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 
 # YAML allows `---` at the start of a line nowhere else, so no parser is needed to find documents.
 _DIRECTIVES = r"(?:%(?:YAML|TAG) .*+\n(?:#.*+\n|\n)*+){0,8}"
@@ -23,7 +24,16 @@ def decode(data: bytes) -> str:
 
 
 def is_json(file: str) -> bool:
-    return file.endswith(".json")
+    return file[-5:].lower() == ".json"
+
+
+def holds_json(text: str) -> bool:
+    """Like kubectl, take JSON under any name: standard input has none."""
+    if not text.startswith("{"):
+        return False
+    from reconciler.manifests.json_events import is_json_stream
+
+    return is_json_stream(text)
 
 
 def documents(file: str, text: str) -> Iterator[tuple[int, str]]:
@@ -32,7 +42,7 @@ def documents(file: str, text: str) -> Iterator[tuple[int, str]]:
     Each is parsed on its own, so a mistake in one hides nothing in the next, and a finding is
     located without parsing the documents around it.
     """
-    if is_json(file):
+    if is_json(file) or holds_json(text):
         from reconciler.manifests.json_events import json_documents
 
         yield from json_documents(text)

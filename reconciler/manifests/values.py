@@ -21,7 +21,7 @@ from yaml.events import (
 from reconciler.manifests.limits import MAX_DEPTH, AliasBudget, too_deep
 from reconciler.manifests.problem import UnreadableError
 from reconciler.manifests.scalars import TAG_PREFIX, Memo, read_key, read_value
-from reconciler.manifests.text import is_json
+from reconciler.manifests.text import holds_json, is_json
 
 Event = Any
 """One of PyYAML's events. They are told apart by exact type, which is faster than isinstance."""
@@ -34,7 +34,8 @@ _UNFINISHED = object()
 def open_document(file: str, source: str) -> Callable[[], Event]:
     """Return a function that gives a document's events one by one, from its root value on."""
     next_event: Callable[[], Event]
-    if is_json(file):
+    # libyaml reads other JSON the same, and faster, but refuses an escaped surrogate pair.
+    if is_json(file) or (source[:1] == "{" and "\\u" in source and holds_json(source)):
         from reconciler.manifests.json_events import json_events
 
         next_event = json_events(source).__next__
@@ -61,6 +62,8 @@ class Builder:
         self._anchors: dict[str, object] = {}
         self.has_nulls = False
         self.has_duplicates = False
+        self.lost_text: UnreadableError | None = None
+        """Where YAML took the start of some text for a tag, and so dropped it."""
 
     def build(self) -> object:
         value = self._value(self._next_event(), 0)
@@ -83,6 +86,8 @@ class Builder:
             if kind is ScalarEvent:
                 value = read_value(event.value, not event.style, event.tag)
                 self.has_nulls |= value is None
+                if event.tag and not self.lost_text and _is_text_taken_for_tag(event):
+                    self.lost_text = _at(event, _lost_text())
             elif depth >= MAX_DEPTH:
                 raise too_deep()
             elif kind is MappingStartEvent:
@@ -155,6 +160,17 @@ class Builder:
             raise UnreadableError("limit", "the alias contains itself", hint, f"*{anchor}")
         self._budget.spend(value, depth)
         return value
+
+
+def _lost_text() -> UnreadableError:
+    message = "YAML takes a leading ! for a tag, and leaves it out of the value"
+    return UnreadableError("value", message, "Put the whole value in quotes.")
+
+
+def _is_text_taken_for_tag(event: Event) -> bool:
+    """`! has(a)` and `!has(a)` are, but `!Ref a` is meant as a tag."""
+    is_meant = event.style or (event.tag[1:].isidentifier() and event.value)
+    return event.tag.startswith("!") and not is_meant
 
 
 def _merge(value: object) -> dict[str, object]:

@@ -172,3 +172,66 @@ def test_any_input_reads_the_same_in_pieces_or_gives_placed_findings():
             assert sum(piece.count for piece in pieces) == whole.count, data
             in_pieces = [document.body for piece in pieces for document in piece.documents]
             assert in_pieces == bodies(data), data
+
+
+RESOURCE = {"apiVersion": "v1", "kind": "A", "metadata": {"name": "\U0001f600"}}
+
+
+@pytest.mark.parametrize("file", ["a.json", "A.JSON", "a.yaml", "<stdin>"])
+@pytest.mark.parametrize("count", [1, 3])
+def test_json_reads_the_same_under_any_name(file, count):
+    assert bodies(f"{json.dumps(RESOURCE)}\n".encode() * count, file) == [RESOURCE] * count
+
+
+def test_yaml_that_starts_like_json_is_yaml():
+    data = b'{"kind": "A"}\n---\n{kind: "\\u0042"}\n'
+    assert bodies(data) == [{"kind": "A"}, {"kind": "B"}]
+
+
+@pytest.mark.parametrize(
+    ("content", "rule"),
+    [
+        ([RESOURCE], "yaml/list"),
+        ({"items": [RESOURCE]}, "yaml/list"),
+        ({key.title(): value for key, value in RESOURCE.items()}, "yaml/key"),
+        ({f"\u201c{key}\u201d": value for key, value in RESOURCE.items()}, "yaml/key"),
+    ],
+)
+def test_resources_in_a_form_that_kubernetes_refuses_are_not_skipped(content, rule):
+    parsed = parse("a.json", json.dumps(content).encode())
+    assert ([finding.rule for finding in parsed.findings], parsed.skipped) == ([rule], 0)
+
+
+@pytest.mark.parametrize(
+    "text", ["[]", "items: []", "[{kind: A}]", "{Kind: A, metadata: {}}", "script: [! grep a]"]
+)
+def test_documents_of_other_tools_are_skipped(text):
+    assert parse("a.yaml", text.encode()) == ([], 1, [], 1)
+
+
+@pytest.mark.parametrize("text", ["! has(a.b)", "!has(a.b)", "!a.b", "!(a == b)", "!a"])
+def test_resource_never_loses_a_leading_exclamation_mark(text):
+    (finding,) = parse("a.yaml", f"kind: A\nrule: {text}\n".encode()).findings
+    assert (finding.rule, finding.place[:2]) == ("yaml/value", (2, 7))
+
+
+@pytest.mark.parametrize("text", ["!Ref a", "! 'a'", "!!str a"])
+def test_tag_that_is_meant_as_one_is_read(text):
+    assert bodies(f"kind: A\nb: {text}".encode()) == [{"kind": "A", "b": "a"}]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("a.yaml", "a: 1\n----\nb: 1", "does not separate documents"),
+        ("a.yaml", "a: 1\n\u2014\nb: 1", "does not separate documents"),
+        ("a.yaml", "a: [*]", "starts with ! or *"),
+        ("a.yaml", "a:\n- *.yaml", "starts with ! or *"),
+        ("a.yaml", "a: !has(b) || c", "starts with ! or *"),
+        ("a.yaml", "a: 'b' in c", "after its closing quote"),
+        ("a.json", '{"a": \u201cb\u201d}', "curly quote"),
+    ],
+)
+def test_typing_slip_is_named(file, text, cause):
+    (finding,) = parse(file, text.encode()).findings
+    assert cause in finding.message

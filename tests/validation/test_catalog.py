@@ -210,3 +210,9 @@ def test_any_document_is_left_unchanged_and_each_finding_has_a_hint(kind, metada
 def test_catalog_starts_without_pydantic():
     script = "import sys, reconciler.validation.references; sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_no_break_spaces_are_named_where_they_hide_a_field():
+    body = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": None, "\u00a0\u00a0name": "a"}
+    _, (finding,) = Catalog.builtin().identify(Document(body, Origin("a.yaml")))
+    assert "no-break spaces" in finding.message

@@ -117,6 +117,10 @@ def _text_mistake(parent: Body, path: FieldPath, missing_hint: str) -> Mistake |
 
 def _missing(parent: Body, path: FieldPath, hint: str) -> Mistake:
     field = str(path[-1])
+    if stray := next((key for key in parent if key.startswith("\u00a0")), None):
+        message = "the line is indented with no-break spaces, which YAML reads as part of the key"
+        hint = "Replace them with ordinary spaces."
+        return Mistake("unknown-field", (*path[:-1], stray), message, hint, at_key=True)
     if misspelt := closest(field, parent.keys() - {field}, cutoff=0.75):
         path = (*path[:-1], misspelt)
         message = f"unknown field {format_path(path)}"
