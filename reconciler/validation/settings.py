@@ -1,6 +1,7 @@
 """`reconciler.yaml`: how a repository wants to be read and judged."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime
 from functools import lru_cache
@@ -8,11 +9,23 @@ from typing import NamedTuple
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Body, FieldPath
+from reconciler.manifests.text import CURLY_QUOTES
 from reconciler.validation.bare import read_bare
+from reconciler.validation.schema.wording import show
 
 SETTINGS_FILES = ("reconciler.yaml", "reconciler.yml")
 
 _DAY = 24 * 3600
+
+# Each of these is a pattern to Git, but one that matches nothing, and so would fail in silence.
+_SLIPS = {
+    r"^\s*$": "is empty. Put a pattern that starts with ! in quotes",
+    f"[{CURLY_QUOTES}]": "has curly quotes. Use straight ones",
+    r"^\s|\u00a0": "has a leading or no-break space. Remove it",
+    r"\\\w|[^\\!/]\\(?:\*|$)": "has a backslash. Separate folders with /",
+    r"(?<!\\),": "has a comma. Write each pattern as an item of its own, or a real comma as \\,",
+    r"(?:^!?|/)\.\.(?:/|$)": "has .. in it. Write the path from the top of the manifests",
+}
 
 Patterns = tuple[str, ...]
 
@@ -53,8 +66,15 @@ def path_matcher(patterns: Patterns) -> Callable[[str], bool]:
     """Return a test for the paths that patterns select, as the lines of a `.gitignore` would."""
     from pathspec import GitIgnoreSpec
 
-    lines = (pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns)
-    return GitIgnoreSpec.from_lines(lines).match_file
+    return GitIgnoreSpec.from_lines(map(_without_dot, patterns)).match_file
+
+
+def _without_dot(pattern: str) -> str:
+    """Git knows no name for the top folder, where people write `.`, `./` or `/`."""
+    negation, path = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    if path in (".", "./", "/"):
+        return f"{negation}**"
+    return negation + (path[1:] if path.startswith("./") else path)
 
 
 def read_settings(file: str, data: bytes) -> tuple[Settings, list[Finding]]:
@@ -81,7 +101,8 @@ def _settings(body: Body) -> Settings:
 def _from_top(patterns: Iterable[str]) -> Patterns:
     """Anchor patterns that grant rights, or any team could make a `cluster/` of its own."""
     return tuple(
-        pattern if pattern.startswith(("/", "./", "!")) else f"/{pattern}" for pattern in patterns
+        pattern if pattern == "." or pattern.startswith(("/", "./", "!")) else f"/{pattern}"
+        for pattern in patterns
     )
 
 
@@ -112,10 +133,8 @@ def _mistakes(body: Body) -> Iterator[tuple[FieldPath, str]]:
     }
     for path, patterns in lists.items():
         for index, pattern in enumerate(patterns):
-            try:
-                path_matcher((pattern,))
-            except ValueError:
-                yield (*path, index), f"{pattern!r} is not a pattern as .gitignore has them"
+            if fault := _pattern_fault(pattern):
+                yield (*path, index), f"the pattern {show(pattern)} {fault}"
     for index, exception in enumerate(body.get("exceptions", ())):
         if not exception["rule"].startswith("policy/"):
             message = f"only policies have exceptions, and {exception['rule']!r} is not policy/NAME"
@@ -125,3 +144,14 @@ def _mistakes(body: Body) -> Iterator[tuple[FieldPath, str]]:
         except ValueError:
             message = f"{exception['expires']!r} is not a date such as 2030-06-30"
             yield ("exceptions", index, "expires"), message
+
+
+def _pattern_fault(pattern: str) -> str | None:
+    for slip, fault in _SLIPS.items():
+        if re.search(slip, pattern):
+            return fault
+    try:
+        path_matcher((pattern,))
+    except ValueError:
+        return "is not a pattern as .gitignore has them"
+    return None
