@@ -1,11 +1,12 @@
 """One run of `policy test`."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from reconciler.core.finding import Finding
 from reconciler.core.resource import Origin
+from reconciler.manifests.parse import parse_values
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.sources import Source
 from reconciler.policy_test.cases import Case, read_cases
@@ -20,7 +21,8 @@ from reconciler.validation.policy.definition import Policy
 from reconciler.validation.policy.rulebook import POLICY_KINDS
 from reconciler.validation.policy.schema_policy import SchemaPolicy
 
-_SUFFIX = re.compile(r"(\.test)?\.(?:ya?ml|json)$")
+_SUFFIX = re.compile(r"(\.test)?\.(?:ya?ml|json)$", re.IGNORECASE)
+_MISNAMED = re.compile(r"[-_.](?:tests?|cases)\.(?:ya?ml|json)$", re.IGNORECASE)
 
 
 def run_policy_tests(source: Source, named: Collection[str]) -> Report:
@@ -39,7 +41,9 @@ def run_policy_tests(source: Source, named: Collection[str]) -> Report:
         *policies.rulebook.schema_policies,
     ]
     tested = [policy for policy in tested if _stem(policy.resource.origin.file) in stems]
-    suites = _suites(source, stems, {_stem(resource.origin.file) for resource in declared})
+    policy_stems = {_stem(resource.origin.file) for resource in declared}
+    suites = _suites(source, stems, policy_stems)
+    findings += _misnamed(revision.files, stems & policy_stems)
     cases: list[Case] = []
     for file, data in suites.items():
         suite, unread = read_bare(file, data, "PolicyTest")
@@ -67,14 +71,32 @@ def _stem(file: str) -> str:
 
 def _suites(source: Source, stems: set[str], policy_stems: set[str]) -> dict[str, bytes]:
     """Other tools have files such as `values.test.yaml` too."""
-    files = sorted(
-        file for file in source.paths if _stem(file) in stems and f"{_stem(file)}.test." in file
-    )
+    files = sorted(file for file in source.paths if _is_suite(file) and _stem(file) in stems)
     return {
         file: data
         for file, data in zip(files, source.read(files), strict=True)
-        if _stem(file) in policy_stems or re.search(rb"^cases:", data, re.MULTILINE)
+        if _stem(file) in policy_stems or _has_cases(file, data)
     }
+
+
+def _is_suite(file: str) -> bool:
+    suffix = _SUFFIX.search(file)
+    return bool(suffix and suffix[1])
+
+
+def _has_cases(file: str, data: bytes) -> bool:
+    values, _ = parse_values(file, data)
+    return any(isinstance(value, dict) and "cases" in value for value in values)
+
+
+def _misnamed(files: Mapping[str, bytes], policy_stems: set[str]) -> Iterator[Finding]:
+    """Cases in a file such as `NAME_test.yaml` would never run, and so never fail."""
+    for file, data in files.items():
+        stem = _MISNAMED.sub("", file)
+        if stem in policy_stems and not _is_suite(file) and _has_cases(file, data):
+            hint = f"Rename the file to {stem}.test.yaml."
+            message = "these cases are not run"
+            yield Finding("policy/test-failed", message, Origin(file), path=("cases",), hint=hint)
 
 
 def _run(case: Case, tested: list[Policy | SchemaPolicy], revision: Revision) -> Iterator[Finding]:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from reconciler.core.bundled import POLICIES
@@ -111,3 +113,15 @@ def test_built_in_policies_pass_as_a_users_would():
     outcome = invoke("policy", "test", POLICIES)
     assert outcome.code == 0, outcome.stdout
     assert "Policies tested: 0" not in outcome.stdout
+
+
+@pytest.mark.parametrize("name", ["mine.test.YAML", "mine.Test.yml", "mine_test.yaml"])
+def test_failing_case_never_passes_for_the_name_of_its_file(run, project, name):
+    project.write({"cases": [case("deny", claim("a"))]}, file=f"policies/{name}")
+    assert "policy/test-failed" in run(policy()).rules
+
+
+def test_cases_without_their_policy_fail_however_they_were_saved(project):
+    text = json.dumps({"cases": [case("allow", claim("a"))]})
+    (project.clone / "gone.test.json").write_text(text, "utf-16")
+    assert project.run("policy", "test", "--format", "json").rules == ["policy/test-failed"]
