@@ -11,10 +11,12 @@ import subprocess
 from datetime import UTC, datetime
 from functools import reduce
 from operator import getitem
+from typing import Any
 
 import yaml
 
 from reconciler.core.resource import Body, Resource
+from reconciler.manifests.parse import parse_values
 
 _COMMAND = ("sops", "--config", os.devnull, "--decrypt", "--input-type=yaml", "--output-type=yaml")
 _TIMEOUT = 30
@@ -24,6 +26,7 @@ _SETTING = re.compile(
     "version|lastmodified|mac|mac_only_encrypted|shamir_threshold"
     "|(un)?encrypted_(suffix|regex|comment_regex)"
 )
+_NOT_TEXT = re.compile(r"ENC\[.*,type:(?:int|float|bool|time)\]")
 _TAMPERED = "its file was changed after it was encrypted. Edit it only with sops"
 _FAILURES = {
     25: _TAMPERED,
@@ -58,12 +61,27 @@ def decrypt(secret: Resource, file: bytes) -> dict[str, bytes]:
 
 
 def _decrypted(secret: Resource, file: bytes) -> Body:
+    _require_text(secret.body)
     documents = list(yaml.load_all(file, yaml.CSafeLoader))
     metadata = {"sops": _vetted(secret.body["sops"])}
     vetted = [(document or {}) | metadata for document in documents]
     plain = _run(yaml.dump_all(vetted, Dumper=_Dumper, sort_keys=False, default_style='"'))
-    document = list(yaml.load_all(plain, yaml.CSafeLoader))[secret.origin.document]
+    values, findings = parse_values("decrypted.yaml", plain)
+    if findings:
+        raise ValueError
+    document: Any = values[secret.origin.document]
     return dict(reduce(getitem, secret.origin.path, document))
+
+
+def _require_text(body: Body) -> None:
+    """sops keeps the value of a number and not its spelling, so 0123 would come back as 83."""
+    for field in ("data", "stringData"):
+        for name, value in (body.get(field) or {}).items():
+            if _NOT_TEXT.fullmatch(value):
+                raise SopsError(
+                    f"{field}.{name} was encrypted as a number, a boolean or a date. "
+                    "Edit it with sops, and write it again in quotes"
+                )
 
 
 def _vetted(metadata: Body) -> Body:
@@ -104,7 +122,10 @@ def _run(text: str) -> bytes:
 def _entries(body: Body) -> dict[str, bytes]:
     def values(field: str) -> dict[str, str]:
         written = (body.get(field) or {}).items()
-        return {name: "" if value is None else str(value) for name, value in written}
+        return {name: "" if value is None else value for name, value in written}
 
-    binary = {name: base64.b64decode(value) for name, value in values("data").items()}
+    binary = {
+        name: base64.b64decode("".join(value.split()), validate=True)
+        for name, value in values("data").items()
+    }
     return binary | {name: value.encode() for name, value in values("stringData").items()}

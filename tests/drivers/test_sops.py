@@ -133,3 +133,29 @@ def test_a_server_is_called_only_if_the_operator_allows_it(
         with pytest.raises(SecretError, match="RECONCILER_SOPS_KEYS"):
             secrets_in(yaml.safe_dump(document)).read("web", "first")
     assert bool(requests) == is_called
+
+
+def secret_with(fields):
+    return f"apiVersion: v1\nkind: Secret\nmetadata: {{name: a, namespace: web}}\n{fields}\n"
+
+
+def test_text_comes_back_as_it_was_written(encrypt):
+    texts = ["=", "<<", "yes", "0123", "1:30", "0x_", "2030-01-01", "a\r\nb", "! a", " a\u2028"]
+    entries = {f"key{number}": text for number, text in enumerate(texts)}
+    file = secret_with(yaml.dump({"stringData": entries}, default_style='"'))
+    read = secrets_in(encrypt(file)).read("web", "a")
+    assert read == {name: text.encode() for name, text in entries.items()}
+
+
+@pytest.mark.parametrize("value", ["0123", "1.10", "true", "2030-01-01"])
+def test_value_whose_spelling_was_lost_in_encrypting_is_refused(encrypt, value):
+    secrets = secrets_in(encrypt(secret_with(f"stringData: {{pin: {value}}}")))
+    with pytest.raises(SecretError, match=r"stringData\.pin was encrypted as a number"):
+        secrets.read("web", "a")
+
+
+def test_data_is_base64_on_any_number_of_lines_and_nothing_else(encrypt):
+    wrapped = secrets_in(encrypt(secret_with('data: {a: "aHVu\\ndGVy\\n"}')))
+    assert wrapped.read("web", "a") == {"a": b"hunter"}
+    with pytest.raises(SecretError, match="not base64"):
+        secrets_in(encrypt(secret_with("data: {a: hunter2!x}"))).read("web", "a")
