@@ -16,6 +16,7 @@ from reconciler.validation.cel.libraries import functions_of, libraries_named
 from reconciler.validation.cel.library import Function
 from reconciler.validation.cel.literals import mixed_types
 from reconciler.validation.cel.rewrite import rewritten, with_known_macros
+from reconciler.validation.cel.source import STRING_OR_COMMENT
 
 Activation: TypeAlias = cel.Activation
 """The values of an environment's variables, converted once for any number of expressions."""
@@ -26,6 +27,7 @@ _LIMITS = {
         "the lists are too long for the 10,000 iterations that one expression may take"
     ),
     "recursion limit exceeded": "the expression nests more than 32 levels deep; split it",
+    "larger than codepoint limit": "the expression is longer than 100,000 characters; split it",
 }
 
 
@@ -50,6 +52,8 @@ class Expression:
             actual = result.type()
         except (RuntimeError, UnicodeError) as error:
             raise CelError(_reason(str(error))) from None
+        except MemoryError:
+            raise CelError("the expression builds values that are too large for memory") from None
         if actual == expected:
             return result.value()
         if actual == cel.Type.ERROR:
@@ -111,8 +115,17 @@ def _compile(engine: cel.Env, source: str, check_types: bool) -> cel.Expression:
     try:
         return engine.compile(readable(source), disable_check=not check_types)
     except RuntimeError as error:
+        if stray := re.search(r"[^\0-\x7f]", re.sub(STRING_OR_COMMENT, "", source, flags=re.S)):
+            raise CelError(_stray_character(stray[0])) from None
         problems = re.findall(r"ERROR: <input>:-?\d+:-?\d+: (.*)", str(error))
-        raise CelError("; ".join(problems) or _reason(str(error))) from None
+        raise CelError(_reason("; ".join(problems) or str(error))) from None
+
+
+def _stray_character(character: str) -> str:
+    from unicodedata import name
+
+    called = f"U+{ord(character):04X} {name(character, '').lower()}".strip()
+    return f"{called} is allowed only inside a string; type plain quotes, spaces and operators"
 
 
 def _reason(status: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+# A string that is left open runs to the end, or each later quote would start another search.
 STRING_OR_COMMENT = "|".join(
     (
-        r"""\b[bB]?[rR](?P<raw>'{3}|"{3}|'|").*?(?P=raw)""",
-        r"""(?P<quote>'{3}|"{3}|'|")(?:\\.|[^\\])*?(?P=quote)""",
+        r"""\b[bB]?[rR](?P<raw>'{3}|"{3}|'|").*?(?:(?P=raw)|\Z)""",
+        r"""(?P<quote>'{3}|"{3}|'|")(?:\\.?|[^\\])*?(?:(?P=quote)|\Z)""",
         r"//[^\n]*",
     )
 )

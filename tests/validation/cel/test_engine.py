@@ -126,3 +126,18 @@ def test_only_the_libraries_that_an_expression_names_are_imported():
     )
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.split() == ["reconciler.validation.cel.libraries.versions"]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("'é' == \u2018a\u2019", "left single quotation mark"),
+        ("1\u00a0== 1", "no-break space"),
+        pytest.param("é" + "'\\" * 45_000, "small letter e", id="open strings"),
+        ("'é' == nothing", "undeclared reference"),
+        pytest.param(f"'{'a' * 100_000}' == ''", "longer than 100,000 characters", id="long"),
+    ],
+)
+def test_source_that_does_not_compile_is_told_the_cause(source, cause):
+    with pytest.raises(CelError, match=cause):
+        holds(source)
