@@ -11,6 +11,7 @@ CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 _DIRECTIVES = r"(?:%(?:YAML|TAG) .*+\n(?:#.*+\n|\n)*+){0,8}"
 _START = rf"{_DIRECTIVES}---(?![^ \t\n])"
 _NEXT_DOCUMENT = re.compile(rf"\n{_START}")
+_VALUES_IN_A_ROW = re.compile(r"}\s*+{")
 _PREAMBLE = re.compile(rf"(?:[ \t]*+(?:#.*+)?(?:\n|\Z))*+({_START})?")
 
 
@@ -27,9 +28,12 @@ def is_json(file: str) -> bool:
     return file[-5:].lower() == ".json"
 
 
-def holds_json(text: str) -> bool:
-    """Like kubectl, take JSON under any name: standard input has none."""
-    if not text.startswith("{"):
+def needs_json_reader(text: str) -> bool:
+    """Like kubectl, take JSON under any name: standard input has none.
+
+    libyaml reads most JSON the same and faster, but not values in a row, or a surrogate pair.
+    """
+    if text[:1] != "{" or not ("\\u" in text or _VALUES_IN_A_ROW.search(text)):
         return False
     from reconciler.manifests.json_events import is_json_stream
 
@@ -42,7 +46,7 @@ def documents(file: str, text: str) -> Iterator[tuple[int, str]]:
     Each is parsed on its own, so a mistake in one hides nothing in the next, and a finding is
     located without parsing the documents around it.
     """
-    if is_json(file) or holds_json(text):
+    if is_json(file) or needs_json_reader(text):
         from reconciler.manifests.json_events import json_documents
 
         yield from json_documents(text)

@@ -21,7 +21,7 @@ from yaml.events import (
 from reconciler.manifests.limits import MAX_DEPTH, AliasBudget, too_deep
 from reconciler.manifests.problem import UnreadableError
 from reconciler.manifests.scalars import TAG_PREFIX, Memo, read_key, read_value
-from reconciler.manifests.text import holds_json, is_json
+from reconciler.manifests.text import is_json, needs_json_reader
 
 Event = Any
 """One of PyYAML's events. They are told apart by exact type, which is faster than isinstance."""
@@ -34,8 +34,7 @@ _UNFINISHED = object()
 def open_document(file: str, source: str) -> Callable[[], Event]:
     """Return a function that gives a document's events one by one, from its root value on."""
     next_event: Callable[[], Event]
-    # libyaml reads other JSON the same, and faster, but refuses an escaped surrogate pair.
-    if is_json(file) or (source[:1] == "{" and "\\u" in source and holds_json(source)):
+    if is_json(file) or needs_json_reader(source):
         from reconciler.manifests.json_events import json_events
 
         next_event = json_events(source).__next__
