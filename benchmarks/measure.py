@@ -27,14 +27,18 @@ def median(measure, runs=5):
     return statistics.median(measure() for _ in range(runs))
 
 
-def peak_megabytes(command, **options):
+def runs_for(size):
+    return 9 if size < 1000 else 5 if size < 50_000 else 3
+
+
+def peak_megabytes(command, code=0, **options):
     """Sample the summed proportional set size of a process and all its children. Linux only."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
     peak = 0
     while process.poll() is None:
         peak = max(peak, _kilobytes(process.pid))
-        time.sleep(0.02)
-    assert process.returncode == 0
+        time.sleep(0.005)
+    assert process.returncode == code
     return peak / 1024
 
 
@@ -44,3 +48,10 @@ def _kilobytes(pid):
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
         return own + sum(map(_kilobytes, children))
     return 0
+
+
+def print_table(headings, rows):
+    for cells in (headings, ["---"] * len(headings)):
+        print(f"| {' | '.join(cells)} |")
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |", flush=True)
