@@ -1,4 +1,4 @@
-"""Every interface but `validate` on a folder, on a repository of mixed kinds that has its leases."""
+"""The other interfaces, on a repository of mixed kinds that has its leases."""
 
 import itertools
 import json

@@ -1,4 +1,4 @@
-"""`validate` on a plain folder, beside kubeconform with our schemas and Conftest with the policies."""
+"""`validate` on a plain folder, beside kubeconform (our schemas) and Conftest (the policies)."""
 
 import shutil
 import statistics

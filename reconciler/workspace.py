@@ -144,10 +144,10 @@ def _judge_in_clone(
     if surroundings.base and commit is None:
         raise CannotRunError(f"--base {surroundings.base} is not a commit of this clone; fetch it")
     old: Source = Tree.of_commit(root.clone, commit, root.folder) if commit else Contents({})
-    base = Revision.load(old, reader)
+    base = Revision.load(old, reader, like=revision)
     context = Context(surroundings.now, base.resources)
     if state and root.has_state:
-        accepted = cache(lambda: Revision.load(state.accepted, reader))
+        accepted = cache(lambda: Revision.load(state.accepted, reader, like=base))
         context = context._replace(
             ledger=state.ledger,
             in_clouds=state.in_clouds,
@@ -160,7 +160,9 @@ def _judge_in_clone(
     findings = judge(revision, context).findings
     if named and (elsewhere := [found for found in findings if not _concerns(found, named)]):
         # What is wrong elsewhere is reported only if the named files brought it about.
-        undone = Revision.load(Contents(_reverted(revision.files, base.files, named)), reader)
+        undone = Revision.load(
+            Contents(_reverted(revision.files, base.files, named)), reader, like=revision
+        )
         anyway = {finding.identity for finding in judge(undone, context).findings}
         unrelated = {finding for finding in elsewhere if finding.identity in anyway}
         findings = [finding for finding in findings if finding not in unrelated]

@@ -1,7 +1,8 @@
 """Turns offsets in a file into places."""
 
-import re
 from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
 
 from reconciler.core.finding import Place
 
@@ -11,7 +12,11 @@ MAX_SHOWN_CHARACTERS = 300
 class Lines:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._starts = [0, *(end.end() for end in re.finditer("\n", text)), len(text) + 1]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        lengths = (len(line) + 1 for line in self._text.split("\n"))
+        return list(accumulate(lengths, initial=0))
 
     def place(self, start: int, end: int, *, show: bool) -> Place:
         """Return as much of a span as lies on its first line, with that line if it may be shown."""

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
 from yaml import YAMLError
 
 from reconciler.core.finding import Finding, Place
+from reconciler.core.parallel import parallel_map, processes_for
 from reconciler.core.resource import FieldPath, Origin
 from reconciler.manifests.lines import Lines
 from reconciler.manifests.outline import Field, Node, Outline
@@ -18,6 +18,7 @@ from reconciler.manifests.secrecy import holds_root_password, may_hold_secret, n
 from reconciler.manifests.text import decode, documents
 
 _LAST_RESORT = Place(1, 1)
+_DOCUMENTS_PER_PROCESS = 500
 
 
 class _Target(NamedTuple):
@@ -32,6 +33,17 @@ class _Target(NamedTuple):
         return cls(finding.origin, finding.path, finding.at_key, finding.stage == "yaml")
 
 
+class _Passage(NamedTuple):
+    """A document that has findings, with what is known of its whole file."""
+
+    file: str
+    lines: Lines
+    has_secrets: bool
+    offset: int
+    source: str
+    targets: list[_Target]
+
+
 def locate(findings: Iterable[Finding], read: Callable[[str], bytes]) -> list[Finding]:
     """Return the findings in reading order, each with a place. No file is read twice."""
     findings = list(findings)
@@ -39,10 +51,13 @@ def locate(findings: Iterable[Finding], read: Callable[[str], bytes]) -> list[Fi
     for finding in findings:
         for target in _targets(finding):
             wanted[target.origin.file][target.origin.document].add(target)
-    places: dict[_Target, Place] = {}
-    for file, targets in wanted.items():
-        with suppress(OSError, UnicodeDecodeError):
-            places.update(_places_in_file(file, decode(read(file)), targets))
+    passages = [each for file in wanted for each in _passages(file, read, wanted[file])]
+    found = parallel_map(_places_in, passages, processes_for(len(passages), _DOCUMENTS_PER_PROCESS))
+    places = {
+        target: place
+        for passage, each in zip(passages, found, strict=True)
+        for target, place in zip(passage.targets, each, strict=False)
+    }
     return sorted((_placed(finding, places) for finding in findings), key=_reading_order)
 
 
@@ -73,27 +88,35 @@ def _reading_order(finding: Finding) -> tuple[str, int, int, str]:
     return finding.origin.file, place.line, place.column, finding.rule
 
 
-def _places_in_file(
-    file: str, text: str, targets: dict[int, set[_Target]]
-) -> Iterator[tuple[_Target, Place]]:
-    lines = Lines(text)
-    has_secrets = may_hold_secret(text)
+def _passages(
+    file: str, read: Callable[[str], bytes], targets: dict[int, set[_Target]]
+) -> Iterator[_Passage]:
+    try:
+        text = decode(read(file))
+    except (OSError, UnicodeDecodeError):
+        return
+    lines, has_secrets = Lines(text), may_hold_secret(text)
     for number, (offset, source) in enumerate(documents(file, text)):
-        if number not in targets:
-            continue
-        try:
-            root = Outline(file, source, offset).root
-        except (UnreadableError, YAMLError, ValueError):
-            continue  # The file has changed since it was judged.
-        hidden = _secret_lines(root, lines) if has_secrets else set()
-        is_withheld = has_secrets and holds_root_password(source)
-        for target in targets[number]:
-            node = _find(root, target)
-            show = not (is_withheld or (has_secrets and target.malformed))
-            place = lines.place(node.start, node.end, show=show)
-            if place.line in hidden or names_credential(place.text):
-                place = place._replace(text="")
-            yield target, place
+        if number in targets:
+            yield _Passage(file, lines, has_secrets, offset, source, list(targets[number]))
+
+
+def _places_in(passage: _Passage) -> list[Place]:
+    file, lines, has_secrets, offset, source, targets = passage
+    try:
+        root = Outline(file, source, offset).root
+    except (UnreadableError, YAMLError, ValueError):
+        return []  # The file has changed since it was judged.
+    hidden = _secret_lines(root, lines) if has_secrets else set()
+    is_withheld = has_secrets and holds_root_password(source)
+    places = []
+    for target in targets:
+        node = _find(root, target)
+        show = not (is_withheld or (has_secrets and target.malformed))
+        place = lines.place(node.start, node.end, show=show)
+        is_secret = place.line in hidden or (has_secrets and names_credential(place.text))
+        places.append(place._replace(text="") if is_secret else place)
+    return places
 
 
 def _find(root: Node, target: _Target) -> Node:
