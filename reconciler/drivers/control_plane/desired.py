@@ -1,29 +1,27 @@
-"""What Git asks of each component on each node, and the checksums that stand for it."""
+"""What Git asks of the control plane, with its defaults."""
 
-import hashlib
-import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from pydantic import ValidationError
 
 from reconciler.core.duration import parse_duration
+from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import CONTROL_PLANE, Body, Key, Resource, is_flagged
 from reconciler.drivers.control_plane.components import COMPONENTS, ETCD, Component
 from reconciler.drivers.control_plane.extenders import extenders
 from reconciler.kinds import own_control_plane as declared
+from reconciler.kinds.base import Manifest
 from reconciler.kinds.control_plane import KubeSchedulerWebhookConfiguration
 
 EXTRA_FILES = "/etc/kubernetes/deckhouse/extra-files"
 """The folder that a scheduler with extenders mounts."""
 
+Typed = TypeVar("Typed", bound=Manifest)
+
 _WEBHOOKS = ("deckhouse.io", "KubeSchedulerWebhookConfiguration")
 _DAY = 86400
-
-
-class Checksums(NamedTuple):
-    config: str = ""
-    pki: str = ""
-    ca: str = ""
 
 
 class Lifetime(NamedTuple):
@@ -46,18 +44,16 @@ class Desired:
         found = next((resources[key] for key in keys if key[:2] == CONTROL_PLANE), None)
         if found is None:
             return None
-        spec = declared.ControlPlane.model_validate(found.body).spec
+        spec = _typed(declared.ControlPlane, found).spec
         if is_flagged(found, "paused"):
             paused = [node.model_copy(update={"paused": True}) for node in spec.nodes]
             spec = spec.model_copy(update={"nodes": paused})
-        webhooks = [
-            webhook
+        configurations = (
+            _typed(KubeSchedulerWebhookConfiguration, resources[key])
             for key in keys
             if key[:2] == _WEBHOOKS
-            for webhook in KubeSchedulerWebhookConfiguration.model_validate(
-                resources[key].body
-            ).webhooks
-        ]
+        )
+        webhooks = [webhook for each in configurations for webhook in each.webhooks]
         domain = (spec.cluster_configuration.networking or declared.Networking()).dns_domain
         return cls(spec, extenders(webhooks, domain, f"{EXTRA_FILES}/ca.crt"))
 
@@ -66,9 +62,8 @@ class Desired:
 
     @property
     def etcd(self) -> declared.LocalEtcd:
-        return (
-            self.spec.cluster_configuration.etcd or declared.Etcd()
-        ).local or declared.LocalEtcd.model_validate({})
+        etcd = self.spec.cluster_configuration.etcd
+        return (etcd and etcd.local) or declared.LocalEtcd.model_validate({})
 
     @property
     def signature(self) -> declared.Signature:
@@ -89,45 +84,16 @@ class Desired:
         is_on = len(self.spec.nodes) >= 3 if wish.enabled is None else wish.enabled
         return wish.schedule if is_on else None
 
-    def checksums(
-        self, node: declared.Member, component: Component, ca: str, signing_keys: Collection[str]
-    ) -> Checksums:
-        """A checksum may change where the rendered files do not. Then nothing is restarted."""
-        cluster = self.spec.cluster_configuration.model_dump(exclude_defaults=True)
-        etcd = self.etcd.model_dump(exclude_defaults=True)
-        api_server = cluster.get("apiServer", {})
-        etcd_names = [etcd.pop(field, []) for field in ("serverCertSANs", "peerCertSANs")]
-        api_names = api_server.pop("certSANs", [])
-        networking, port = cluster.get("networking", {}), self.spec.api_server_port
-        keys = [sorted(signing_keys), sorted(self.signature.distrusted_keys)]
-        algorithm = cluster.get("encryptionAlgorithm")
-        config = {
-            "Etcd": [etcd],
-            "KubeAPIServer": [api_server, networking, port, keys],
-            "KubeControllerManager": [
-                cluster.get("controllerManager", {}),
-                networking,
-                cluster.get("clusterName"),
-            ],
-            "KubeScheduler": [cluster.get("scheduler", {}), self.extenders],
-        }
-        pki = {
-            "Etcd": [etcd_names],
-            "KubeAPIServer": [api_names, networking, cluster.get("controlPlaneEndpoint")],
-        }
-        shared = [
-            cluster.get(name) for name in ("kubernetesVersion", "imageRepository", "featureGates")
-        ]
-        return Checksums(
-            _digest([*config[component.name], *shared, node.name, node.address]),
-            _digest([*pki.get(component.name, []), algorithm, None if component is ETCD else port]),
-            ca,
-        )
-
 
 def components_of(node: declared.Member) -> tuple[Component, ...]:
     return (ETCD,) if node.arbiter else COMPONENTS
 
 
-def _digest(inputs: list[object]) -> str:
-    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+def _typed(model: type[Typed], resource: Resource) -> Typed:
+    """It fails only for what an earlier, laxer release accepted."""
+    try:
+        return model.model_validate(resource.body)
+    except ValidationError:
+        raise CannotRunError(
+            f"the accepted {resource.key} is not valid; see `reconciler plan`"
+        ) from None

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from reconciler.core.resource import OWN_GROUP, Body
 from reconciler.core.times import parse_time
+from reconciler.drivers.control_plane.checksums import Checksums, checksums_of
 from reconciler.drivers.control_plane.components import API_SERVER, Component
-from reconciler.drivers.control_plane.desired import Checksums, Desired, components_of
+from reconciler.drivers.control_plane.desired import Desired, components_of
 from reconciler.kinds.own_nodes import ComponentReport, ControlPlaneReport
 from reconciler.reports.nodes import is_silent
 
@@ -74,7 +75,8 @@ def known_nodes(
     return [
         node._replace(
             wanted={
-                each: desired.checksums(member, each, ca, keys) for each in components_of(member)
+                each: checksums_of(desired, member, each, ca, keys)
+                for each in components_of(member)
             }
         )
         for member, node in zip(desired.spec.nodes, nodes, strict=True)

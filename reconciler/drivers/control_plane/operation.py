@@ -5,8 +5,8 @@ from typing import NamedTuple
 from reconciler.core.condition import Condition
 from reconciler.core.resource import CONTROL_PLANE_GROUP, OWN_GROUP, Body
 from reconciler.core.times import format_time, parse_time
+from reconciler.drivers.control_plane.checksums import Checksums
 from reconciler.drivers.control_plane.components import BY_NAME, Component
-from reconciler.drivers.control_plane.desired import Checksums
 from reconciler.drivers.control_plane.documents import document, timed
 from reconciler.kinds.control_plane import Step
 

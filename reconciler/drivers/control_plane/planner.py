@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from cronsim import CronSim
 
+from reconciler.drivers.control_plane.checksums import Checksums
 from reconciler.drivers.control_plane.components import API_SERVER, ETCD, Component
-from reconciler.drivers.control_plane.desired import Checksums, Desired
+from reconciler.drivers.control_plane.desired import Desired
 from reconciler.drivers.control_plane.nodes import Node
 from reconciler.drivers.control_plane.operation import Operation
 from reconciler.kinds.control_plane import Step
@@ -88,11 +89,8 @@ class Planner(NamedTuple):
         )
 
     def _needed(self, node: Node, component: Component) -> tuple[Step, ...]:
-        wanted, applied, expiry = (
-            node.wanted[component],
-            node.applied(component),
-            node.expiry(component),
-        )
+        wanted, applied = node.wanted[component], node.applied(component)
+        expiry = node.expiry(component)
         is_expiring = expiry is not None and self.desired.certificate_life.is_due(expiry, self.now)
         renews = is_expiring or (wanted.pki, wanted.ca) != (applied.pki, applied.ca)
         if renews or wanted.config != applied.config:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ValidationError
 
 from reconciler.core.failure import CannotRunError
 from reconciler.core.files import write_atomically
-from reconciler.drivers.control_plane.desired import Checksums
+from reconciler.drivers.control_plane.checksums import Checksums
 from reconciler.kinds.own_nodes import OperationReport
 
 

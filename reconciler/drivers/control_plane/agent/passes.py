@@ -19,6 +19,7 @@ from reconciler.drivers.control_plane.agent.observation import note_what_runs, o
 from reconciler.drivers.control_plane.agent.setbacks import StepError
 from reconciler.drivers.control_plane.agent.site import Site
 from reconciler.drivers.control_plane.agent.steps import Run
+from reconciler.drivers.control_plane.checksums import checksums_of
 from reconciler.drivers.control_plane.desired import Desired, components_of
 from reconciler.drivers.control_plane.nodes import signing_keys_in
 from reconciler.drivers.control_plane.operation import Operation
@@ -26,6 +27,7 @@ from reconciler.drivers.secrets import SecretError, Secrets
 from reconciler.kinds.own_control_plane import Member
 from reconciler.kinds.own_nodes import ControlPlaneReport
 from reconciler.loader import Loader
+from reconciler.revision import Revision
 from reconciler.state.location import Location
 from reconciler.state.node_reports import NodeReports
 from reconciler.state.snapshot import State
@@ -72,11 +74,7 @@ class ControlPlaneAgent:
                 return self._serve(site, state)
         except (StepError, SecretError) as error:
             with turn_on_node(self._state_dir):
-                self._publish(
-                    self._last_report().model_copy(
-                        update={"problem": str(error), "offered_ca": None}
-                    )
-                )
+                self._amend(problem=str(error), offered_ca=None)
             return Outcome(trouble=str(error))
 
     def _serve(self, site: Site, state: State) -> Outcome:
@@ -103,9 +101,8 @@ class ControlPlaneAgent:
         keys = signing_keys_in(state.control_plane.nodes)
         for operation in map(Operation.from_body, state.control_plane.operations.values()):
             if operation.approved and operation.node == self._node:
-                wanted = site.desired.checksums(
-                    site.node, operation.component, operation.checksums.ca, keys
-                )
+                component, ca = operation.component, operation.checksums.ca
+                wanted = checksums_of(site.desired, site.node, component, ca, keys)
                 if operation.is_defragmentation or operation.checksums == wanted:
                     return operation
         return None
@@ -116,7 +113,7 @@ class ControlPlaneAgent:
         progress = site.journal.operation
         if progress and progress.conditions[-2].reason == "InProgress":
             with suppress(CannotRunError):  # a step that has begun is finished without the remote
-                self._publish(self._last_report().model_copy(update={"operation": progress}))
+                self._amend(operation=progress)
 
     @contextmanager
     def _site(self, state: State) -> Iterator[Site | None]:
@@ -129,13 +126,8 @@ class ControlPlaneAgent:
                 yield None
                 return
             _check_address(node)
-            reference = desired.spec.pki_secret_ref
-            secret = f"{reference.namespace}/{reference.name}"
-            entries = Secrets(self._secrets_dir, accepted).read(reference.namespace, reference.name)
-            if entries is None:
-                raise StepError(f"the Secret {secret} is neither in --secrets-dir nor in Git")
             authorities, scratch = (
-                Authorities(secret, entries, node.arbiter),
+                self._authorities(desired, node, accepted),
                 self._folder / "scratch",
             )
             self._folder.mkdir(mode=0o700, exist_ok=True)
@@ -145,9 +137,18 @@ class ControlPlaneAgent:
             with closing(Etcd(desired.spec.nodes, node, authorities, scratch)) as etcd:
                 yield Site(desired, node, authorities, kubeadm, etcd, journal, self._folder)
 
-    def _last_report(self) -> ControlPlaneReport:
+    def _authorities(self, desired: Desired, node: Member, accepted: Revision) -> Authorities:
+        reference = desired.spec.pki_secret_ref
+        secret = f"{reference.namespace}/{reference.name}"
+        entries = Secrets(self._secrets_dir, accepted).read(reference.namespace, reference.name)
+        if entries is None:
+            raise StepError(f"the Secret {secret} is neither in --secrets-dir nor in Git")
+        return Authorities(secret, entries, node.arbiter)
+
+    def _amend(self, **changes: object) -> None:
         status = NodeReports(Store(self._location)).published(self._node) or {}
-        return ControlPlaneReport.model_validate(status.get("controlPlane", {}))
+        last = ControlPlaneReport.model_validate(status.get("controlPlane", {}))
+        self._publish(last.model_copy(update=changes))
 
     def _publish(self, part: ControlPlaneReport | None) -> None:
         """The rest of the report is the network driver's, and says which addresses are in use."""
