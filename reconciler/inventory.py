@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from reconciler.allocation.convert import CLAIM_KINDS, NETWORK_KINDS, POOL_KINDS, supply_of
-from reconciler.allocation.ledger import Lease, Pending
+from reconciler.allocation.ledger import Pending
 from reconciler.allocation.use import PoolUse, pool_use
 from reconciler.core.condition import Condition
 from reconciler.core.failure import CannotRunError
@@ -111,10 +111,6 @@ class Inventory:
         return Observed(self._fetch_reports())
 
     @cached_property
-    def _held(self) -> dict[Key, Lease]:
-        return {lease.claim: lease for lease in self._ledger.leases if lease.orphaned is None}
-
-    @cached_property
     def _use(self) -> dict[Key, PoolUse]:
         return pool_use(self._intent, self._ledger)
 
@@ -126,7 +122,7 @@ class Inventory:
         return status
 
     def _lease_status(self, key: Key) -> Body:
-        lease = self._held.get(key)
+        lease = self._ledger.held.get(key)
         if lease is None:
             return _waiting(self._pending.get(key))
         status: Body = {"phase": "Allocated", "address": lease.ip}

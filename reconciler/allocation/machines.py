@@ -14,8 +14,7 @@ from reconciler.allocation.addresses import InUse
 from reconciler.allocation.intent import DEFAULT_TTL, Claim, Entry, Intent, Network, Pool
 from reconciler.allocation.ledger import Ledger
 from reconciler.allocation.spans import Spans, parse_address
-from reconciler.core.resource import LINODE_GROUP, NETWORK_GROUP, Key, Resource
-from reconciler.validation.templates import value_at
+from reconciler.core.resource import LINODE_GROUP, NETWORK_GROUP, Key, Resource, value_at
 
 CLUSTER_LABEL = "cluster.x-k8s.io/cluster-name"
 

@@ -66,6 +66,16 @@ def is_flagged(resource: Resource, flag: str) -> bool:
     return value is not None and value.lower() != "false"
 
 
+def value_at(value: Any, path: FieldPath) -> Any:
+    """Return None if nothing is there."""
+    try:
+        for step in path:
+            value = None if isinstance(value, str) else value[step]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
 def format_path(path: FieldPath) -> str:
     """Spell a path as Kubernetes does: `spec.pools[0].network`."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)

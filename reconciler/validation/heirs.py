@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 
 from reconciler.core.finding import Finding, errors
-from reconciler.core.resource import Key, Resource, format_path
+from reconciler.core.resource import Key, Resource, format_path, value_at
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.references import Advice
 from reconciler.validation.schema.wording import clip
@@ -13,7 +13,6 @@ from reconciler.validation.templates import (
     TEMPLATE_PATH,
     Heir,
     path_in_template,
-    value_at,
 )
 
 Heirs = Mapping[Key, Heir]

@@ -2,7 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from reconciler.core.resource import LINODE_GROUP, OWN_GROUP, Body, FieldPath, Key, Resource
+from reconciler.core.resource import (
+    LINODE_GROUP,
+    OWN_GROUP,
+    Body,
+    FieldPath,
+    Key,
+    Resource,
+    value_at,
+)
 from reconciler.validation.renames import RENAMED_FROM
 
 TEMPLATE = f"{OWN_GROUP}/template"
@@ -44,15 +52,6 @@ def inherit(written: Body, template: Resource) -> Body:
 
 def path_in_template(path: FieldPath) -> FieldPath:
     return ("spec", "template", *path) if path[:1] == ("spec",) else path
-
-
-def value_at(value: Any, path: FieldPath) -> Any:
-    """Return None if nothing is there."""
-    for step in path:
-        if isinstance(value, list):
-            value = dict(enumerate(value))
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
 
 
 def _overlay(inherited: Any, own: Any) -> Any:

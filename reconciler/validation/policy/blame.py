@@ -7,7 +7,7 @@ again about copies of the object in which it has no element, and then each eleme
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from reconciler.core.resource import Body, FieldPath
+from reconciler.core.resource import Body, FieldPath, value_at
 from reconciler.validation.cel.fields import Field
 
 
@@ -32,7 +32,7 @@ class _Suspect(NamedTuple):
 
     def culprits(self, fails: Callable[[Body], bool]) -> Iterator[Culprit]:
         for path in self._lists():
-            items = _value_at(self.body, path)
+            items = value_at(self.body, path)
             if not isinstance(items, list | dict) or fails(
                 _replaced(self.body, path, type(items)())
             ):
@@ -63,7 +63,7 @@ class _Suspect(NamedTuple):
     def _culprit(self) -> Culprit:
         """Guards come first in a rule, so its subject is the last field read that is there."""
         read = {
-            self._in_whole_object(path): _value_at(self.body, path)
+            self._in_whole_object(path): value_at(self.body, path)
             for path in map(_up_to_loop, self.fields)
         }
         values = {path: value for path, value in read.items() if value is not None}
@@ -87,15 +87,6 @@ def _when_alone(step: str | int) -> str | int:
 
 def _up_to_loop(field: Field) -> FieldPath:
     return cast(FieldPath, field[: field.index(...)] if ... in field else field)
-
-
-def _value_at(value: Any, path: FieldPath) -> Any:
-    try:
-        for step in path:
-            value = value[step]
-    except (LookupError, TypeError):
-        return None
-    return value
 
 
 def _replaced(value: Any, path: FieldPath, new: object) -> Any:

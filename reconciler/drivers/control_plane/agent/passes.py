@@ -126,10 +126,8 @@ class ControlPlaneAgent:
                 yield None
                 return
             _check_address(node)
-            authorities, scratch = (
-                self._authorities(desired, node, accepted),
-                self._folder / "scratch",
-            )
+            authorities = self._authorities(desired, node, accepted)
+            scratch = self._folder / "scratch"
             self._folder.mkdir(mode=0o700, exist_ok=True)
             shutil.rmtree(scratch, ignore_errors=True)  # a crash may have left keys there
             scratch.mkdir()
