@@ -55,6 +55,7 @@ class Revision:
         if name := next((name for name in SETTINGS_FILES if name in source.paths), None):
             files[name] = source.read([name])[0]
             settings, findings = read_settings(name, files[name])
+        findings += _unread_settings(source.paths, name)
         settings = settings if imposed is None else imposed
         paths = settings.select(path for path in source.paths if path != name)
         manifests = dict(zip(paths, source.read(paths), strict=True))
@@ -152,6 +153,18 @@ class Revision:
         from reconciler.manifests.locate import locate
 
         return locate(findings, contents.__getitem__)
+
+
+def _unread_settings(paths: Iterable[str], read: str | None) -> list[Finding]:
+    """Teams that someone meant to set up must not go unenforced."""
+    hint = f"Keep one file of settings, named {SETTINGS_FILES[0]}."
+    return [
+        Finding(
+            "schema/misplaced", f"{path} would not be read as settings", Origin(path), hint=hint
+        )
+        for path in paths
+        if path.lower() in SETTINGS_FILES and path != read
+    ]
 
 
 def _are_same(first: list[Document], second: list[Document]) -> bool:

@@ -81,3 +81,10 @@ def test_exception_cannot_make_an_unusable_claim_pass(project):
     project.write(network_class(), pool(), network(), static)
     project.write(exception(rule="policy/claim-address"), file="reconciler.yaml")
     assert rules(project) == ["policy/unusable"]
+
+
+@pytest.mark.parametrize("names", [["Reconciler.YAML"], ["reconciler.yaml", "reconciler.yml"]])
+def test_settings_that_would_not_be_read_are_refused(project, names):
+    for name in names:
+        project.write(TEAMS, file=name)
+    assert rules(project) == ["schema/misplaced"]

@@ -59,8 +59,8 @@ def _problem(written: str, source: str, result: _Result) -> str:
         return str(error).replace("'variables_", "'variables.").replace(" (in container '')", "")
     try:
         ENVIRONMENT.compile(grouped(source) + result.use)
-    except CelError:
-        return f"the result must be {result.name}"
+    except CelError as error:
+        return str(error) if "nests" in str(error) else f"the result must be {result.name}"
     return ""
 
 

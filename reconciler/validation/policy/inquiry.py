@@ -29,7 +29,8 @@ class Inquiry:
         self._values = values
         self._subject = "oldObject" if request.is_removal else "object"
         self._body = values[self._subject] or {}
-        self._sees_secret = request.holds_secret or holds_secret(values.get("params") or {})
+        self._is_secret = request.holds_secret
+        self._sees_secret = self._is_secret or holds_secret(values.get("params") or {})
         self._secrets_given = SURVEY.get().secrets_given
 
     def findings(self) -> list[Finding]:
@@ -94,7 +95,7 @@ class Inquiry:
                     return _message_and_hint(text)
         message, hint = _message_and_hint(validation.message)
         message = message or f"failed expression: {' '.join(validation.expression.source.split())}"
-        values = "" if self._request.holds_secret else _quote(culprit.values, self._body)
+        values = "" if self._is_secret else _quote(culprit.values, self._body)
         return f"{message} ({values})" if values else message, hint
 
     def _unevaluated(self, what: str, clause: Clause, error: CelError) -> Finding:

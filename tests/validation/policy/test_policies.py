@@ -202,3 +202,9 @@ def test_typical_rules_point_at_the_value_at_fault(rule, field, value):
     [finding] = check(policy({"expression": rule, "message": "wrong"}), resource)
     assert format_path(finding.path) == field
     assert value in finding.message
+
+
+def test_expression_is_never_blamed_for_its_type_when_it_only_nests_too_deeply():
+    findings = [each for n in range(26, 36) for each in check(policy("(" * n + "true" + ")" * n))]
+    assert findings
+    assert all("levels deep" in each.message for each in findings)
