@@ -52,7 +52,8 @@ class Inventory:
             if word.lower() in (*names, *(f"{name}.{group}" for name in names)):
                 return group, kind
         near = closest(word, [*(known.name for known in catalog), *(kind for _, kind in kinds)])
-        raise CannotRunError(f"{word} is not a kind" + (f"; did you mean {near}?" if near else ""))
+        advice = f"did you mean {near}?" if near else "`reconciler explain` lists them"
+        raise CannotRunError(f"{word} is not a kind; {advice}")
 
     def of_kind(self, group: str, kind: str) -> Iterator[Resource]:
         if (group, kind) == (NETWORK_GROUP, "IPAddressLease"):

@@ -82,7 +82,7 @@ def judge(revision: Revision, context: Context) -> Judgement:
     def is_excused(target: Key) -> bool:
         return may_be_unread(target) or _is_cluster_vlan(target, resources, broken)
 
-    findings += soften(check_references(resources, broken, catalog, is_excused))
+    findings += soften(check_references(resources, broken, catalog, is_excused, context.old))
     broken |= _blamed(findings)
 
     sound = [resource for key, resource in resources.items() if key not in broken]

@@ -10,6 +10,7 @@ from reconciler.manifests.sources import Source
 from reconciler.reports.report import Summary
 from reconciler.validation.catalog import Catalog, definitions_among
 from reconciler.validation.heirs import with_source
+from reconciler.validation.policy.builtin import CASES_SUFFIX
 from reconciler.validation.schema.kind import DEFINITION
 from reconciler.validation.settings import SETTINGS_FILES, Settings, read_settings
 from reconciler.validation.templates import TEMPLATE_KINDS, Heir, inherit, template_of
@@ -61,8 +62,9 @@ class Revision:
         manifests = dict(zip(paths, source.read(paths), strict=True))
         revision = cls(source, files | manifests, settings, Catalog.builtin(), findings=findings)
         documents: list[Document] = []
-        for parsed in reader.parse(manifests):
-            revision.skipped += parsed.skipped
+        for path, parsed in zip(paths, reader.parse(manifests), strict=True):
+            if parsed.skipped and not path.endswith(CASES_SUFFIX):
+                revision.skipped += parsed.skipped
             revision.findings += parsed.findings
             documents += parsed.documents
         revision._define_kinds(definitions_among(documents), like)

@@ -1,7 +1,7 @@
 """`reconciler agent`"""
 
 import sys
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,8 @@ from reconciler.cli.options import (
 )
 from reconciler.core.failure import CannotRunError
 from reconciler.core.nodes import is_node_name
-from reconciler.core.resource import CONTROL_PLANE_GROUP, Key
-from reconciler.drivers.node.agent import Agent, Options, Outcome
-from reconciler.loader import Loader
+from reconciler.drivers.agents import Agents
+from reconciler.drivers.node.agent import Options, Outcome
 from reconciler.reports.findings import printable
 from reconciler.state.store import Store
 
@@ -68,18 +67,10 @@ def command(
 ) -> None:
     """Make this node match the accepted state."""
     rescue = [sys.executable, "-m", "reconciler", *sys.argv[1:], "--recover"]
-    options = Options(rescue=rescue, **rest)
-    store, loader = (
-        Store(store.location._replace(is_state_signed=bool(store.location.allowed_signers))),
-        Loader(),
-    )
-    agent = Agent(store, options, loader)
-    with_control_plane = _control_plane_part(store, options, loader, secrets_dir, plan)
+    agents = Agents(store.location, Options(rescue=rescue, **rest), secrets_dir)
     if recover or plan or once:
-        if recover:
-            outcome = agent.recover()
-        else:
-            outcome = with_control_plane(agent.plan() if plan else agent.run_pass(retry))
+        single_pass = agents.plan if plan else partial(agents.run_pass, retry)
+        outcome = agents.network.recover() if recover else single_pass()
         click.echo(_text(outcome))
         if outcome.outage:
             raise CannotRunError(outcome.outage)
@@ -91,39 +82,12 @@ def command(
     retries = iter([retry])
 
     def make_pass() -> News:
-        outcome = with_control_plane(agent.run_pass(retry=next(retries, False)))
+        outcome = agents.run_pass(retry=next(retries, False))
         text = "\n".join(filter(None, [_text(outcome), outcome.outage]))
         return News(text, outcome.is_fine, bool(outcome.steps))
 
     start_logging(log_format)
     Loop(interval, [Job("agent", make_pass)]).run()
-
-
-def _control_plane_part(
-    store: Store, options: Options, loader: Loader, secrets_dir: Path | None, is_plan: bool
-) -> Callable[[Outcome], Outcome]:
-    """Return what follows the network's pass with the control plane's, and adds its outcome."""
-    if not options.control_plane:
-        return lambda outcome: outcome
-    from reconciler.drivers.control_plane.agent.passes import ControlPlaneAgent
-
-    agent = ControlPlaneAgent(
-        store.location, options.node, options.state_dir, secrets_dir, options.health_timeout, loader
-    )
-
-    def follow(outcome: Outcome) -> Outcome:
-        try:
-            steps, trouble = agent.plan() if is_plan else agent.run_pass()
-        except CannotRunError as error:
-            return outcome._replace(outage=outcome.outage or str(error))
-        own = (
-            [(Key(CONTROL_PLANE_GROUP, "ControlPlaneNode", "", options.node), trouble)]
-            if trouble
-            else []
-        )
-        return outcome._replace(steps=[*outcome.steps, *steps], problems=[*outcome.problems, *own])
-
-    return follow
 
 
 def _text(outcome: Outcome) -> str:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from reconciler.allocation.assignments import assign
 from reconciler.allocation.handovers import Handover, handovers_between
+from reconciler.allocation.machines import original_of
 from reconciler.allocation.releases import Custody
 from reconciler.clouds import preview_clouds
 from reconciler.control_plane import preview_control_plane
+from reconciler.core.resource import NETWORK_GROUP
 from reconciler.decide import InForce, decide, weigh, with_leases
 from reconciler.gates.base_rules import refusals_by_base
 from reconciler.judge import Context, Judgement, judge
@@ -43,11 +45,18 @@ def judge_proposal(proposal: Proposal, state: State | None, now: int) -> Report:
     if plan.verdict == "refused":
         return report
     plan = _without_expiry(with_leases(plan, in_force, judgement))
-    clouds = preview_clouds(state, head, judgement.allocation.ledger, None)
+    ledger = judgement.allocation.ledger
+    clouds = None if _is_about_networks(plan) else preview_clouds(state, head, ledger, None)
     plan = plan._replace(
         handovers=_handovers(in_force, judgement), notes=preview_control_plane(state, head)
     )
     return report._replace(plan=plan, clouds=clouds and _own_troubles(clouds, plan))
+
+
+def _is_about_networks(plan: Plan) -> bool:
+    """No cloud reads those, but for the address of a machine. Most changes are of this sort."""
+    groups = {change.resource.group for change in plan.changes}
+    return groups == {NETWORK_GROUP} and not any(original_of(each.holder) for each in plan.events)
 
 
 def _handovers(in_force: InForce, judgement: Judgement) -> list[Handover]:

@@ -55,16 +55,21 @@ class Cache:
         self._courier = Repository(
             path, bare=True, timeout=timeout
         )  # for calls that fail through the remote
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        """It may have been deleted at any time."""
         try:
-            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self.locked():
-                self._lay_out()
+                self._make_repository()
         except OSError as error:
             raise CannotRunError(
-                f"cannot use the cache {path}: {error.strerror}. Choose another with --cache-dir."
+                f"cannot use the cache {self.path}: {error.strerror}. "
+                "Choose another with --cache-dir."
             ) from None
 
-    def _lay_out(self) -> None:
+    def _make_repository(self) -> None:
         """Make what is missing of a bare repository. `git init` would follow the user's tastes."""
         for folder in ("objects", "refs"):
             (self.path / folder).mkdir(exist_ok=True)

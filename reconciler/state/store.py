@@ -51,6 +51,11 @@ class Store:
                 self.repository.run("update-ref", SEEN, tip)
         return state
 
+    def renew(self) -> None:
+        """Call it between passes. It lets go of what the last one had no use for."""
+        self.cache.lay_out()
+        self.repository.forget_unused()
+
     def state_at(self, commit: str) -> State:
         """Read a commit that is in the cache. What was read last is not read again."""
         if self._last is None or self._last.commit != commit:

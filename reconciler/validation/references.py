@@ -25,6 +25,7 @@ def check_references(
     broken: Container[Key],
     catalog: Catalog,
     excused: Callable[[Key], bool],
+    old: Container[Key] = (),
 ) -> list[Finding]:
     """Broken resources count as targets, but are not checked: their fields may hold anything."""
     references = _required_references(catalog)
@@ -46,6 +47,8 @@ def check_references(
                 message = f"{format_path(path)} names {clip(str(target))}, which does not exist"
                 at_name = path if isinstance(value, str) else (*path, "name")
                 hint = advice.hint(target, reference.kinds, key.namespace or "default")
+                if target in old:
+                    hint = "This change removes it. Keep it, or change what names it too."
                 findings.append(Finding.on(resource, "reference/not-found", at_name, message, hint))
     return findings
 

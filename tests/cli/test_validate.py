@@ -197,3 +197,10 @@ def test_leases_of_a_separate_state_repository_are_those_last_fetched(
     project.start(*BASE, claim("api"))
     project.write(claim("aaa", ip="10.0.0.1"), file="new.yaml")
     assert validate().rules == ["allocation/address-in-use"]
+
+
+def test_removing_what_is_still_named_says_so(project):
+    project.write(*BASE, claim("a"))
+    project.commit()
+    project.write(*BASE[:2], claim("a"))
+    assert "This change removes it." in project.run("validate").stdout

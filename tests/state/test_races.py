@@ -104,7 +104,9 @@ def test_eight_racing_processes_some_killed_serve_every_claim_once(project, tmp_
         outcomes = []
         command = [*COMMAND, "reconcile", "--cache-dir", tmp_path / f"cache-{number % 3}"]
         while not over.is_set():
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            process = subprocess.Popen(
+                command, cwd=project.remote, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
             running[number] = process
             outcomes.append((process.communicate()[1], process.returncode))
             if process.returncode >= 0:

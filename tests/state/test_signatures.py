@@ -87,3 +87,9 @@ def test_controller_signs_the_state_but_never_on_top_of_a_commit_of_a_stranger(p
     push(project, keys / "person", *BASE, claim("b"))
     assert (project.reconcile(*signing).code, project.state_commit()) == (2, forged)
     assert "needs --allowed-signers" in project.reconcile(signing[1]).stderr
+
+
+def test_bare_public_key_is_not_taken_for_a_list_of_signers(project, keys):
+    project.start(*BASE)
+    push(project, keys / "person", *BASE, claim("a"))
+    assert "lists no signer" in project.reconcile(f"--allowed-signers={keys}/person.pub").stderr

@@ -110,7 +110,7 @@ class Agent:
     @contextmanager
     def _turn(self) -> Iterator[Trials]:
         options = self._options
-        self._store = Store(self._store.location)  # a store remembers every object that it has read
+        self._store.renew()
         with turn_on_node(options.state_dir):
             health = Health(self._store, options.health_command, options.health_timeout)
             with self._machine() as machine:

@@ -17,8 +17,8 @@ from reconciler.reports.forges.forge import (
     ForgeError,
     RefusedError,
     UnconfirmedError,
-    shortened,
 )
+from reconciler.reports.words import clipped
 
 T = TypeVar("T")
 
@@ -131,7 +131,7 @@ class Api:
 
     def _line(self, problem: str) -> str:
         line = f"{self._root.host} {problem}".replace(self._token, "***")
-        return shortened(printable(line), 300)
+        return clipped(printable(line), 300)
 
 
 def _complaint(response: httpx.Response) -> str:

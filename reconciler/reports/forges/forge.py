@@ -79,7 +79,3 @@ class Forge(Protocol):
 def status_name(state_branch: str) -> str:
     """Environments that share a repository each get a status and a comment of their own."""
     return "reconciler" if state_branch == DEFAULT_STATE_BRANCH else f"reconciler ({state_branch})"
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 3]}..."

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 from reconciler.reports.forges.api import Api
-from reconciler.reports.forges.forge import Access, Comment, RefusedError, Status, shortened
+from reconciler.reports.forges.forge import Access, Comment, RefusedError, Status
+from reconciler.reports.words import clipped
 
 _DESCRIPTION_LIMIT = 140
 
@@ -24,7 +25,7 @@ class Gitea:
         fields = {
             "context": status.name,
             "state": status.outcome,
-            "description": shortened(status.description, _DESCRIPTION_LIMIT),
+            "description": clipped(status.description, _DESCRIPTION_LIMIT),
             "target_url": status.url,
         }
         self._api.write("POST", f"{self._repository}/statuses/{commit}", fields)

@@ -5,7 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from reconciler.reports.forges.api import Api
-from reconciler.reports.forges.forge import Access, Comment, RefusedError, Status, shortened
+from reconciler.reports.forges.forge import Access, Comment, RefusedError, Status
+from reconciler.reports.words import clipped
 
 _STATES = {"pending": "pending", "success": "success", "failure": "failed", "error": "failed"}
 _DESCRIPTION_LIMIT = 255
@@ -28,7 +29,7 @@ class GitLab:
         fields = {
             "name": status.name,
             "state": _STATES[status.outcome],
-            "description": shortened(status.description, _DESCRIPTION_LIMIT),
+            "description": clipped(status.description, _DESCRIPTION_LIMIT),
             "target_url": status.url,
             "pipeline_id": pipeline,
         }

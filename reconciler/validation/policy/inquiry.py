@@ -113,6 +113,7 @@ class Inquiry:
             hint += " params is null until a binding has a paramRef."
         elif "key" in str(error).lower():
             hint += " Guard an optional field with has() or .? and orValue()."
+            hint += " `reconciler policy test` finds a misspelt one."
         finding = self._at_policy(clause, message, hint)
         return finding._replace(severity="warning") if self._policy.ignores_failures else finding
 

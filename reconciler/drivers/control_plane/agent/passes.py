@@ -28,7 +28,6 @@ from reconciler.kinds.own_control_plane import Member
 from reconciler.kinds.own_nodes import ControlPlaneReport
 from reconciler.loader import Loader
 from reconciler.revision import Revision
-from reconciler.state.location import Location
 from reconciler.state.node_reports import NodeReports
 from reconciler.state.snapshot import State
 from reconciler.state.store import Store
@@ -42,14 +41,14 @@ class Outcome(NamedTuple):
 class ControlPlaneAgent:
     def __init__(
         self,
-        location: Location,
+        store: Store,
         node: str,
         state_dir: Path,
         secrets_dir: Path | None,
         patience: float,
         loader: Loader,
     ) -> None:
-        self._location, self._node, self._state_dir = location, node, state_dir
+        self._store, self._node, self._state_dir = store, node, state_dir
         self._secrets_dir, self._patience = secrets_dir, patience
         self._folder = state_dir / "control-plane"
         self._journal_file = self._folder / "journal.json"
@@ -57,7 +56,7 @@ class ControlPlaneAgent:
 
     def plan(self) -> Outcome:
         try:
-            with self._site(Store(self._location).fetch_state()) as site:
+            with self._site(self._store.fetch_state()) as site:
                 components = components_of(site.node) if site else ()
                 diffs = "".join(manifests.preview(site, each) for each in components if site)
         except (StepError, SecretError) as error:
@@ -65,7 +64,7 @@ class ControlPlaneAgent:
         return Outcome(diffs.splitlines())
 
     def run_pass(self) -> Outcome:
-        state = Store(self._location).fetch_state()
+        state = self._store.fetch_state()
         try:
             with self._site(state) as site:
                 if site is None:
@@ -144,13 +143,13 @@ class ControlPlaneAgent:
         return Authorities(secret, entries, node.arbiter)
 
     def _amend(self, **changes: object) -> None:
-        status = NodeReports(Store(self._location)).published(self._node) or {}
+        status = NodeReports(self._store).published(self._node) or {}
         last = ControlPlaneReport.model_validate(status.get("controlPlane", {}))
         self._publish(last.model_copy(update=changes))
 
     def _publish(self, part: ControlPlaneReport | None) -> None:
         """The rest of the report is the network driver's, and says which addresses are in use."""
-        reports = NodeReports(Store(self._location))
+        reports = NodeReports(self._store)
         status = reports.published(self._node)
         if status is None:
             raise CannotRunError("the node has not been able to report yet")
