@@ -11,6 +11,7 @@ from reconciler.core.condition import Condition
 from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import CONTROL_PLANE_GROUP, NETWORK_GROUP, Body, Key, Origin, Resource
 from reconciler.core.suggest import closest
+from reconciler.drivers.cloud.implied import IMPLIED_STATUSES
 from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.manifests.reader import Reader
 from reconciler.manifests.secrecy import holds_secret
@@ -79,6 +80,8 @@ class Inventory:
         status = statuses.get(kind) if group == NETWORK_GROUP else None
         if (group, kind) in DRIVEN_KINDS:
             status = self._cloud_status
+        elif implied := IMPLIED_STATUSES.get((group, kind)):
+            status = implied(self._revision.resources).__getitem__
         for key, resource in sorted(written.items()):
             yield (
                 resource._replace(body=resource.body | {"status": status(key)})

@@ -83,7 +83,7 @@ def _wanted(
         if lease.orphaned is not None:
             continue
         if claim := claims.get(lease.claim):
-            node = claim.resource.body["metadata"].get("annotations", {}).get(NODE)
+            node = claim.resource.annotations.get(NODE)
             if node and is_node_name(node):
                 yield Assignment(lease.claim, lease.network, lease.address, node)
         elif (found := standing.get(lease.claim)) and found.release is None:

@@ -42,7 +42,7 @@ def command(
         return (
             name in (None, resource.key.name)
             and (not namespace or resource.key.namespace in ("", namespace))
-            and (not selector or selector.matches(resource.body["metadata"].get("labels", {})))
+            and (not selector or selector.matches(resource.labels))
         )
 
     state = store.fetch_state()

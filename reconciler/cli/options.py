@@ -161,7 +161,7 @@ def clone_of(url: str) -> "Repository | None":
     """Return the current clone, if that is its origin. One that Git cannot read is not."""
     try:
         clone = current_clone()
-        return clone if clone and _origin(clone) == url else None
+        return clone if clone and _origin(clone) == url != str(clone.path) else None
     except CannotRunError:
         return None
 

@@ -59,10 +59,19 @@ class Resource(NamedTuple):
     body: Body
     origin: Origin
 
+    @property
+    def labels(self) -> dict[str, str]:
+        """Like the annotations, they are of this type only once the resource has been judged."""
+        return dict(self.body["metadata"].get("labels", ()))
+
+    @property
+    def annotations(self) -> dict[str, str]:
+        return dict(self.body["metadata"].get("annotations", ()))
+
 
 def is_flagged(resource: Resource, flag: str) -> bool:
     """Read an annotation of ours that holds things back. To be safe, only `false` unsets it."""
-    value = resource.body["metadata"].get("annotations", {}).get(f"{OWN_GROUP}/{flag}")
+    value = resource.annotations.get(f"{OWN_GROUP}/{flag}")
     return value is not None and value.lower() != "false"
 
 

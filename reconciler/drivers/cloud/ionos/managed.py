@@ -20,7 +20,7 @@ class Managed:
     """One resource, while it is expanded."""
 
     def __init__(self, resource: Resource, spec: ManagedSpec, world: World) -> None:
-        annotations = resource.body["metadata"].get("annotations", {})
+        annotations = resource.annotations
         if annotations.get(_PAUSED) == "true" or not spec.management_policies:
             raise PausedError
         self._resource, self._world = resource, world
@@ -102,7 +102,7 @@ class Managed:
 
 
 def _external_name(resource: Resource) -> str | None:
-    return resource.body["metadata"].get("annotations", {}).get(_EXTERNAL_NAME) or None
+    return resource.annotations.get(_EXTERNAL_NAME) or None
 
 
 def _id_of(

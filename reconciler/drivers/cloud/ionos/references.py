@@ -63,7 +63,7 @@ def _by_kind(world: World) -> dict[tuple[str, str], list[Resource]]:
 def _selects(selector: ByLabels, source: Resource, candidate: Resource) -> bool:
     if selector.match_controller_ref and not _controllers(source) & _controllers(candidate):
         return False
-    labels: dict[str, str] = candidate.body["metadata"].get("labels", {})
+    labels: dict[str, str] = candidate.labels
     return (selector.match_labels or {}).items() <= labels.items()
 
 

@@ -27,7 +27,7 @@ def expand(resource: Resource, world: World) -> Sequence[Desired]:
     if unknown := sorted(order.model_extra or ()):
         raise RefusedError(f"cloudInstances.{unknown[0]} is not supported. Remove it")
     class_ = _required(world, Key(resource.key.group, _CLASS, "", order.class_reference.name))
-    cloud_key = Key(OWN_GROUP, "YandexCloud", "", _annotations(resource).get(_CLOUD, "default"))
+    cloud_key = Key(OWN_GROUP, "YandexCloud", "", resource.annotations.get(_CLOUD, "default"))
     cloud = YandexCloudSpec.model_validate(_required(world, cloud_key).body["spec"])
     zones = dict.fromkeys(order.zones or cloud.zones)
     if strays := [zone for zone in zones if zone not in cloud.zones]:
@@ -86,7 +86,7 @@ def _members(
 
 
 def _replicas(group: Resource, order: CloudInstances) -> int:
-    asked = _annotations(group).get(_REPLICAS, "0")
+    asked = group.annotations.get(_REPLICAS, "0")
     if not re.fullmatch("[0-9]{1,9}", asked):
         raise RefusedError(f'{_REPLICAS} is {asked!r}. Give a whole number, such as "3"')
     replicas = min(max(int(asked), order.min_per_zone), order.max_per_zone)
@@ -117,10 +117,6 @@ def _stem(group: str, digest: str) -> str:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
-
-
-def _annotations(resource: Resource) -> Mapping[str, str]:
-    return dict(resource.body["metadata"].get("annotations", {}))
 
 
 def _required(world: World, key: Key) -> Resource:

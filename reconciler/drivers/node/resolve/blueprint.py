@@ -98,8 +98,7 @@ _JSON = TypeAdapter(Blueprint)
 
 
 def _annotation(resource: Resource, name: str) -> str | None:
-    annotations: dict[str, str] = resource.body["metadata"].get("annotations", {})
-    return annotations.get(f"{OWN_GROUP}/{name}")
+    return resource.annotations.get(f"{OWN_GROUP}/{name}")
 
 
 def _is_paused(resource: Resource) -> bool:
@@ -131,7 +130,7 @@ def _manifest(resource: Resource) -> Manifest:
         name=resource.key.name,
         node=spec["nodeName"],
         type=spec["type"],
-        labels=tuple(sorted(resource.body["metadata"].get("labels", {}).items())),
+        labels=tuple(sorted(resource.labels.items())),
         link_name=block.get("bondName") or block.get("bridgeName"),
         selectors=_selectors(block.get("memberNetworkInterfaces", parents)),
         vlan=block.get("id"),

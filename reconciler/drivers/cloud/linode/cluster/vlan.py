@@ -43,5 +43,5 @@ def expand(cluster: Resource, world: World) -> list[Desired]:
 
 def label_of(cluster: Resource) -> str | Output:
     """A cluster that moves in names the VLAN that its machines are on already."""
-    given: str | None = cluster.body["metadata"].get("annotations", {}).get(_GIVEN_LABEL)
+    given: str | None = cluster.annotations.get(_GIVEN_LABEL)
     return given or Output(Ref(cluster.key, Vlan.name))

@@ -73,7 +73,7 @@ def _instance(machine: Resource, world: World) -> Desired:
     initial = _network(machine, cluster, world)
     initial["options"] |= _contents(spec)
     initial["user_data"] = user_data.source_of(machine)
-    labels = machine.body["metadata"].get("labels", {})
+    labels = machine.labels
     initial["missing_cluster"] = None if cluster else labels.get(CLUSTER_LABEL)
     ref, account = Ref(machine.key, "instance"), account_of(machine, world)
     return Desired(ref, account, machine.key.name, fields, initial, scope=store, adopt=adopt)

@@ -28,7 +28,7 @@ _PARCEL_TAG = re.compile(r"(?P<key>rc-\w+-[0-9a-f]{12})-until-(?P<expiry>[0-9]+)
 
 
 def source_of(machine: Resource) -> Body | None:
-    name = machine.body["metadata"].get("annotations", {}).get(_ANNOTATION)
+    name = machine.annotations.get(_ANNOTATION)
     if name is None:
         return None
     if not re.fullmatch(r"[a-z0-9][-a-z0-9.]*", name):

@@ -23,7 +23,7 @@ def expand_bucket(bucket: Resource, world: World) -> list[Desired]:
     _refuse_rivals(bucket, world, _bucket_id, "bucket")
     key = _emptying_key(bucket, world) if spec.get("forceDeleteBucket") else None
     access = {"acl": spec["acl"], "cors_enabled": spec["corsEnabled"]}
-    is_adopted = bucket.body["metadata"].get("annotations", {}).get(f"{OWN_GROUP}/adopt") == "true"
+    is_adopted = bucket.annotations.get(f"{OWN_GROUP}/adopt") == "true"
     first_name = (former_key(bucket) or bucket.key).name
     itself = Desired(
         Ref(bucket.key, Bucket.name),
