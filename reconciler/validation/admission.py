@@ -26,18 +26,16 @@ class Verdicts:
     def admit(
         self, admit: _Admit, resources: Resources, old: Resources, policies: Policies
     ) -> list[Finding]:
-        rules = policies.basis(resources)
+        rules, survey = policies.basis(resources), policies.survey
         are_same = list(map(id, rules)) == list(map(id, self._rules))
         earlier, passed, findings = self._passed if are_same else {}, {}, []
         for key, resource in resources.items():
-            former = old.get(key)
+            former, asked = old.get(key), survey.questions
             if former is resource and earlier.get(key) is resource:
                 passed[key] = resource
             elif found := admit(resource):
                 findings += found
-            elif (former is None or former.body == resource.body) and not policies.looks_around(
-                resource
-            ):
+            elif survey.questions == asked and (former is None or former.body == resource.body):
                 passed[key] = resource  # what is fine as new is fine for as long as it stays
         self._rules, self._passed = rules, passed
         return findings

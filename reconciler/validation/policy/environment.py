@@ -21,6 +21,8 @@ class Survey:
         self._is_secret: dict[Key, bool] = {}
         self.secrets_given = 0
         """Grows whenever an answer holds a secret."""
+        self.questions = 0
+        """Grows whenever a verdict comes to depend on other resources."""
 
     def lookup(self, kind: str, namespace: str, name: str) -> Body | None:
         found = self._index.get(*self._index.resolve(kind), namespace, name)
@@ -41,13 +43,17 @@ class Survey:
 
 SURVEY: ContextVar[Survey] = ContextVar("survey")
 
-_FUNCTIONS = (
-    Function("lookup", (str, str, str), object, lambda *words: SURVEY.get().lookup(*words)),
-    Function("count", (str, str), int, lambda *words: SURVEY.get().count(*words)),
-    Function("resources", (str, str), list, lambda *words: SURVEY.get().resources(*words)),
-)
-SURVEY_FUNCTIONS = frozenset(function.name for function in _FUNCTIONS)
-
 ENVIRONMENT = Environment(
-    ("object", "oldObject", "request", "namespaceObject", "params"), _FUNCTIONS
+    ("object", "oldObject", "request", "namespaceObject", "params"),
+    (
+        Function("lookup", (str, str, str), object, lambda *words: _asked().lookup(*words)),
+        Function("count", (str, str), int, lambda *words: _asked().count(*words)),
+        Function("resources", (str, str), list, lambda *words: _asked().resources(*words)),
+    ),
 )
+
+
+def _asked() -> Survey:
+    survey = SURVEY.get()
+    survey.questions += 1
+    return survey

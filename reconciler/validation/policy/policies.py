@@ -7,7 +7,7 @@ from reconciler.core.resource import Body, Key, Resource
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.cel.engine import Activation, CelError
 from reconciler.validation.policy.definition import Binding, Policy
-from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY, SURVEY_FUNCTIONS, Survey
+from reconciler.validation.policy.environment import ENVIRONMENT, SURVEY, Survey
 from reconciler.validation.policy.index import Index
 from reconciler.validation.policy.request import Operation, Request, Target, with_name_label
 from reconciler.validation.policy.rulebook import POLICY_KINDS, ParamsError, Rulebook
@@ -27,7 +27,7 @@ class Policies:
     ) -> None:
         """`rules` has the policies, their params and the namespaces; `lookup` sees `resources`."""
         self.rulebook = Rulebook(rules, catalog)
-        self._survey = Survey(Index(resources, catalog))
+        self.survey = Survey(Index(resources, catalog))
         self._old = old
         self._catalog = catalog
         self._with_builtin = with_builtin
@@ -46,7 +46,7 @@ class Policies:
         return self._check(old, old, "DELETE")
 
     def basis(self, rules: Mapping[Key, Resource]) -> list[object]:
-        """All that a verdict depends on besides its resource, unless a policy looks around."""
+        """All that a verdict depends on besides its resource, unless a policy asks the survey."""
         params = (policy.param_kind for policy in self.rulebook.policies)
         kinds = {
             "Namespace",
@@ -54,15 +54,6 @@ class Policies:
             *(each["kind"] for each in params if each),
         }
         return [self._catalog, *(found for key, found in rules.items() if key.kind in kinds)]
-
-    def looks_around(self, resource: Resource) -> bool:
-        """Say whether a policy that has judged this type of resource can read others."""
-        group, kind, *_ = resource.key
-        selections = (
-            self._selections.get((group, resource.version, kind, each))
-            for each in ("CREATE", "UPDATE")
-        )
-        return any(each and not each.words.isdisjoint(SURVEY_FUNCTIONS) for each in selections)
 
     def target(self, resource: Resource, operation: Operation) -> Target:
         group, kind, namespace, _ = resource.key
@@ -91,7 +82,7 @@ class Policies:
             selection = self._selections[key] = select(target, self.rulebook, self._with_builtin)
         if selection is None:
             return []
-        SURVEY.set(self._survey)
+        SURVEY.set(self.survey)
         request = Request(resource, old, selection.target)
         findings = self._apply_rules(selection, request) if selection.bound else []
         for policy, match in selection.schemas:
@@ -117,6 +108,7 @@ class Policies:
         resource = request.resource
         key = id(bound), request.namespace
         if key in self._quotas:
+            self.survey.questions += 1
             return [
                 each._replace(origin=resource.origin, resource=resource.key)
                 for each in self._quotas[key]
