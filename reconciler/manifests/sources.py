@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from reconciler.core.failure import CannotRunError
+from reconciler.core.parallel import parallel_map, processes_for
 from reconciler.manifests.limits import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _USUAL_BYTES = 16384
+_FILES_PER_PROCESS = 2000
 _DOT_FOLDER = re.compile(r"(?:^|/)\.[^/]*/")
 
 
@@ -71,7 +73,8 @@ class Folder:
         return cls(root, known.intersection(_walk(str(root), "", folders)))
 
     def read(self, paths: Sequence[str]) -> list[bytes]:
-        return [_read_file(f"{self.root}/{path}") for path in paths]
+        root, processes = str(self.root), processes_for(len(paths), _FILES_PER_PROCESS)
+        return parallel_map(lambda path: _read_file(f"{root}/{path}"), paths, processes)
 
     def shown(self, path: str) -> str:
         return os.path.join(self.root, path).removeprefix(f"{os.getcwd()}/")

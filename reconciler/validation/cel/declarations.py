@@ -44,7 +44,7 @@ def checker(variables: Sequence[str], functions: Iterable[Function]) -> cel.Env:
     Only the configuration can name an opaque type, and only an extension can add to a function
     that exists. `string` needs both, so it is removed and declared afresh.
     """
-    public = [each for each in functions if not each.name.startswith("internal.")]
+    public = [each for each in functions if not each.name.startswith("internal")]
     extending = [*_MIXED_COMPARISONS, *(each for each in public if each.name in _EXTENDING)]
     overloads: dict[str, list[object]] = defaultdict(list)
     for number, function in enumerate([*_STANDARD_STRINGS, *public]):
@@ -123,7 +123,7 @@ def _name(value_type: ValueType) -> str:
 
 def _dispatcher(alike: Sequence[Function]) -> Callable[..., object]:
     first = alike[0]
-    if first.run and (first.parameters, first.result) == ((str,), bool):
+    if first.run and ({*first.parameters}, first.result) == ({str}, bool):
         return first.run  # a test on text, such as isCIDR, needs nothing converted
 
     def dispatch(*arguments: object) -> object:

@@ -7,7 +7,7 @@ its rewritten form, unchecked, since the engine can check more types than it can
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from cel_expr_python import cel  # type: ignore[import-untyped]
 
@@ -61,10 +61,22 @@ class Expression:
         raise CelError(f"the result is {actual.name().lower()}, not {expected.name().lower()}")
 
 
-class _Engines(NamedTuple):
-    libraries: frozenset[str]
-    checker: cel.Env
-    runner: cel.Env
+class _Engines:
+    """Each is built when it is first needed."""
+
+    def __init__(
+        self, libraries: frozenset[str], variables: Sequence[str], own: Sequence[Function]
+    ) -> None:
+        self.libraries, self._variables = libraries, variables
+        self._functions = [*functions_of(libraries), *own]
+
+    @cached_property
+    def checker(self) -> cel.Env:
+        return checker(self._variables, self._functions)
+
+    @cached_property
+    def runner(self) -> cel.Env:
+        return runner(self._variables, self._functions)
 
 
 class Environment:
@@ -73,6 +85,8 @@ class Environment:
     def __init__(self, variables: Sequence[str], functions: Sequence[Function] = ()) -> None:
         self._variables = variables
         self._functions = functions
+        self._engines = _Engines(frozenset(), variables, functions)
+        """Replaced when a source names another library. Activations suit any of them."""
         self._parsed: set[str] = set()
         self._compiled: dict[str, Expression] = {}
 
@@ -82,33 +96,26 @@ class Environment:
                 _compile(self._engines.runner, source, check_types=False)
                 self._parsed.add(source)
 
-    def compile(self, source: str) -> Expression:
+    def compile(self, source: str, is_checked: bool = False) -> Expression:
+        """A source `is_checked` if it only joins expressions whose types have been checked."""
         if known := self._compiled.get(source):
             return known
         libraries = libraries_named(source) | self._engines.libraries
         if libraries != self._engines.libraries:
-            self._engines = self._start(libraries)
+            self._engines = _Engines(libraries, self._variables, self._functions)
         understood = with_known_macros(source)
-        _compile(self._engines.checker, understood, check_types=True)
-        if types := mixed_types(source):
-            raise CelError(f"a list or map mixes {' and '.join(types)}; wrap each item in dyn()")
+        if not is_checked:
+            _compile(self._engines.checker, understood, check_types=True)
+            if types := mixed_types(source):
+                raise CelError(
+                    f"a list or map mixes {' and '.join(types)}; wrap each item in dyn()"
+                )
         runnable = _compile(self._engines.runner, rewritten(understood), check_types=False)
         self._compiled[source] = Expression(runnable)
         return self._compiled[source]
 
     def activate(self, values: Mapping[str, object]) -> Activation:
         return self._engines.runner.Activation(readable(values))
-
-    @cached_property
-    def _engines(self) -> _Engines:
-        """Replaced when a source names another library. Activations suit any of them."""
-        return self._start(frozenset())
-
-    def _start(self, libraries: frozenset[str]) -> _Engines:
-        functions = [*functions_of(libraries), *self._functions]
-        return _Engines(
-            libraries, checker(self._variables, functions), runner(self._variables, functions)
-        )
 
 
 def _compile(engine: cel.Env, source: str, check_types: bool) -> cel.Expression:
@@ -132,4 +139,5 @@ def _reason(status: str) -> str:
     for sign, explanation in _LIMITS.items():
         if sign in status:
             return explanation
+    status = status.replace("internalMatches", "matches")
     return _STATUS_CODE.sub("", status.partition("\n=== Source Location")[0])

@@ -1,4 +1,4 @@
-"""Spells the calls that the engine lacks, or answers unlike Kubernetes, in terms that it has.
+"""Spells the calls that the engine lacks, or answers slowly or wrongly, in terms that it has.
 
 The type checker has seen the source first, so its brackets match and do not nest deeply.
 """
@@ -82,6 +82,8 @@ def with_known_macros(source: str) -> str:
 
 
 def rewritten(source: str) -> str:
+    if "matches" in source:
+        source = _replaced(r"\.\s*matches(?=\s*\()", ".internalMatches", source)
     if not _REWRITTEN.search(source):
         return source
     return ",".join(_items(_tokens(source)))

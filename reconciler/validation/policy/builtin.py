@@ -20,7 +20,9 @@ def builtin_for(plural: str) -> list[Policy]:
 
 
 def builtin_files() -> list[Path]:
-    return sorted(file for file in POLICIES.glob("*/*.yaml") if not file.match(f"*{CASES_SUFFIX}"))
+    return sorted(
+        file for file in POLICIES.glob("*/*.yaml") if not file.name.endswith(CASES_SUFFIX)
+    )
 
 
 @cache

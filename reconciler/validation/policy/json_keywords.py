@@ -7,7 +7,7 @@ from typing import Any
 from jsonschema import ValidationError, validators
 
 from reconciler.core.resource import Body
-from reconciler.validation.schema.keywords import matches
+from reconciler.validation.patterns import matches
 
 _Errors = Iterator[ValidationError]
 

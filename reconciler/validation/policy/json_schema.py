@@ -15,9 +15,9 @@ from referencing.jsonschema import specification_with
 
 from reconciler.core.resource import Body, FieldPath
 from reconciler.core.suggest import closest
+from reconciler.validation.patterns import pattern_fault
 from reconciler.validation.policy.json_keywords import with_own_keywords
 from reconciler.validation.schema.formats import FORMATS
-from reconciler.validation.schema.keywords import pattern_fault
 from reconciler.validation.schema.wording import clip
 
 _MAPS_OF_SCHEMAS = {

@@ -157,7 +157,7 @@ class Policies:
 def _holds(source: str, activation: Activation) -> bool:
     """An error is no verdict yet: the inquiry will find which rule it came from."""
     try:
-        return ENVIRONMENT.compile(source).holds(activation)
+        return ENVIRONMENT.compile(source, is_checked=True).holds(activation)
     except CelError:
         return False
 

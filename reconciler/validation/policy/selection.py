@@ -81,7 +81,7 @@ def _bind(policies: Iterable[Policy], target: Target) -> list[Bound]:
 def _join(verdicts: tuple[str, ...]) -> str | None:
     """Policies that compile alone may be too long or too deep together."""
     try:
-        ENVIRONMENT.compile(all_of(verdicts))
+        ENVIRONMENT.compile(all_of(verdicts), is_checked=True)
     except CelError:
         return None
     return all_of(verdicts)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from reconciler.validation.patterns import matches
 from reconciler.validation.schema.go_times import nanoseconds
-from reconciler.validation.schema.keywords import matches
 
 
 class Format(NamedTuple):

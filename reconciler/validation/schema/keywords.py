@@ -2,36 +2,12 @@
 
 import json
 from collections.abc import Callable
-from functools import cache, lru_cache
 from types import UnionType
 from typing import Any
 
+from reconciler.validation.patterns import matches
+
 _Test = Callable[[Any, Any], bool]
-
-
-@lru_cache(maxsize=4096)
-def matches(pattern: str, text: str) -> bool:
-    """Search as Go does. The engine's own dialect differs, as on `[[:alnum:]]` and `\\d`."""
-    return _compile(pattern).search(text.encode()) is not None
-
-
-@cache
-def _compile(pattern: str) -> Any:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    return re2.compile(pattern.encode(), options)
-
-
-def pattern_fault(pattern: str) -> str | None:
-    import re2
-
-    try:
-        _compile(pattern)
-    except re2.error as error:
-        return bytes(error.args[0]).decode(errors="replace")
-    return None
 
 
 def item_identity(keys: list[str], item: Any) -> str:
@@ -80,6 +56,7 @@ def _keyword(applies_to: type | UnionType, test: _Test) -> type:
 
 
 KEYWORDS = {
+    # The engine's own dialect differs from Go's, as on `[[:alnum:]]` and `\d`.
     "x-re2": _keyword(str, matches),
     "x-multiple-of": _keyword(int | float, _is_multiple),
     "x-unique-by": _keyword(list, _is_unique),

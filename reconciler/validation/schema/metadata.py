@@ -22,7 +22,8 @@ def _text(pattern: str, hint: str, **limits: Any) -> _Rule:
 
 def _qualified_name(prefix: str) -> _Rule:
     hint = f"Use {_WORD_HINT}, after an optional prefix such as example.com/."
-    short_prefix = {"pattern": "^([^/]{1,253}/)?[^/]*$", "x-hint": hint}
+    # With a class beyond ASCII, this one pattern would take longer to compile than a whole schema.
+    short_prefix = {"pattern": r"^([\x00-.0-\x7f]{1,253}/)?[^/]*$", "x-hint": hint}
     return _text(f"({prefix}/)?{_WORD}", hint, allOf=[short_prefix])
 
 

@@ -8,9 +8,9 @@ from reconciler.core.resource import Key, Origin, Resource
 from reconciler.core.suggest import closest
 from reconciler.validation.cel.engine import CelError
 from reconciler.validation.cel.source import grouped
+from reconciler.validation.patterns import pattern_fault
 from reconciler.validation.schema import rule_source
 from reconciler.validation.schema.identity import Mistake
-from reconciler.validation.schema.keywords import pattern_fault
 from reconciler.validation.schema.rule import Rule
 from reconciler.validation.schema.structural import Site, structural_mistakes
 from reconciler.validation.schema.structure import Schema

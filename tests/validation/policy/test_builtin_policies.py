@@ -9,7 +9,8 @@ from reconciler.core.resource import Document, Origin, format_path
 from reconciler.manifests.parse import parse, parse_values
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.policy import Policies
-from reconciler.validation.policy.builtin import CASES_SUFFIX
+from reconciler.validation.policy.builtin import CASES_SUFFIX, load
+from reconciler.validation.policy.compilation import compile_error
 from tests.shared import shared
 
 CATALOG = Catalog.builtin()
@@ -119,3 +120,8 @@ def test_a_ttl_is_allowed_exactly_when_it_parses_and_fits(ttl):
         is_valid = False
     findings = check_pool(leaseTTL=ttl, pools=[{"network": "10.0.0.0/24"}])
     assert len(findings) == (0 if is_valid else 1)
+
+
+@pytest.mark.parametrize("file", POLICY_FILES, ids=lambda file: file.stem)
+def test_every_expression_has_sound_types_since_no_run_checks_them(file):
+    assert compile_error(load(file)) is None

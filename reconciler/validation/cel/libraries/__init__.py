@@ -3,7 +3,8 @@
 import re
 from importlib import import_module
 
-from reconciler.validation.cel.library import Function
+from reconciler.validation.cel.library import Function, method
+from reconciler.validation.patterns import matches
 
 _ENTRANCES = {
     "addresses": "ip isIP isCanonical cidr isCIDR",
@@ -29,4 +30,13 @@ def libraries_named(source: str) -> frozenset[str]:
 
 def functions_of(libraries: frozenset[str]) -> list[Function]:
     modules = (import_module(f"{__name__}.{name}") for name in sorted(libraries))
-    return [function for module in modules for function in module.FUNCTIONS]
+    named = (function for module in modules for function in module.FUNCTIONS)
+    return [method("internalMatches", (str, str), bool, _has_match), *named]
+
+
+def _has_match(text: str, pattern: str) -> bool:
+    """The engine has `matches` too, but compiles the pattern on every call."""
+    try:
+        return matches(pattern, text)
+    except ValueError as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None

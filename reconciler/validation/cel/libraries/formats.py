@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from reconciler.validation.cel.library import Function, Maybe, Opaque, method
+from reconciler.validation.patterns import matches
 from reconciler.validation.schema.formats import FORMATS
-from reconciler.validation.schema.keywords import matches
 from reconciler.validation.schema.metadata import LABEL_NAME, SUBDOMAIN_NAME, metadata_rules
 
 _Rule = Mapping[str, Any]
