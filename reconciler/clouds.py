@@ -10,7 +10,7 @@ from reconciler.core.failure import CannotRunError
 from reconciler.core.resource import Body, Key
 from reconciler.drivers.cloud.kinds import DRIVEN_KINDS
 from reconciler.loader import Loader
-from reconciler.reports.clouds import cloud_commit_message
+from reconciler.reports.commit_message import cloud_commit_message
 from reconciler.reports.report import CloudReport
 from reconciler.revision import Revision
 from reconciler.state.cloud_files import Inventories

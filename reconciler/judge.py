@@ -23,6 +23,7 @@ from reconciler.validation.heirs import check_templates_exist, find_echoes
 from reconciler.validation.link_names import check_link_names
 from reconciler.validation.references import check_references
 from reconciler.validation.renames import find_renames
+from reconciler.validation.settings import SETTINGS_FILES
 from reconciler.validation.teams import check_placement
 
 
@@ -72,7 +73,10 @@ def judge(revision: Revision, context: Context) -> Judgement:
     compared = {key: old[key] for key in resources if key in old} if revision.findings else old
     refusals = admit_all(resources, compared, catalog, context.verdicts)
     refusals += check_placement(resources, revision.settings)
-    findings = soften([*revision.findings, *bad_renames, *unexcepted(refusals)])
+    # Without its settings, a revision is judged by no team's limits. So that is never let pass.
+    unsettled = [each for each in revision.findings if each.origin.file in SETTINGS_FILES]
+    unread = [each for each in revision.findings if each.origin.file not in SETTINGS_FILES]
+    findings = unsettled + soften([*unread, *bad_renames, *unexcepted(refusals)])
     may_be_unread = _may_be_unread(revision)
     findings += soften(check_templates_exist(revision.heirs, resources, catalog, may_be_unread))
 

@@ -7,8 +7,8 @@ cases:
     object:
       spec: {region: us-ord, objectStore: {credentialsRef: {name: s3}, presignedURLDuration: 5m}}
     expect: allow
-  - name: a duration alone is denied
+  - name: a duration alone gets a warning
     object:
       spec: {region: us-ord, objectStore: {presignedURLDuration: 5m}}
-    expect: deny
+    expect: warn
     fields: [spec.objectStore.presignedURLDuration]

@@ -1,4 +1,4 @@
-# Denies a `presignedURLDuration` for an `objectStore` that has no `credentialsRef`.
+# Warns of a `presignedURLDuration` for an `objectStore` that has no `credentialsRef`.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -17,3 +17,11 @@ spec:
       message: >-
         the object store names no bucket, so no link is made.
         Add credentialsRef, or remove objectStore.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: cluster-object-store
+spec:
+  policyName: cluster-object-store
+  validationActions: [Warn]

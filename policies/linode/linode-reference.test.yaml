@@ -10,23 +10,23 @@ cases:
         type: g6-standard-2
         vpcRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1alpha2, kind: LinodeVPC, name: prod}
     expect: allow
-  - name: another kind is denied
+  - name: another kind gets a warning
     object:
       spec: {region: us-ord, type: g6-standard-2, vpcRef: {kind: LinodeFirewall, name: prod}}
-    expect: deny
+    expect: warn
     fields: [spec.vpcRef]
-  - name: another group is denied
+  - name: another group gets a warning
     object:
       spec: {region: us-ord, type: g6-standard-2, firewallRef: {apiVersion: v1, name: edge}}
-    expect: deny
+    expect: warn
     fields: [spec.firewallRef]
-  - name: a uid is denied in a template too
+  - name: a uid gets a warning in a template too
     object:
       kind: LinodeClusterTemplate
       spec: {template: {spec: {region: us-ord, vpcRef: {name: prod, uid: "7"}}}}
-    expect: deny
+    expect: warn
     fields: [spec.template.spec.vpcRef]
-  - name: a path into an address set is denied
+  - name: a path into an address set gets a warning
     object:
       kind: LinodeFirewall
       spec:
@@ -37,5 +37,5 @@ cases:
             protocol: TCP
             ports: "443"
             addressSetRefs: [{name: office, fieldPath: spec.ipv4}]
-    expect: deny
+    expect: warn
     fields: ["spec.inboundRules[0]"]

@@ -1,4 +1,4 @@
-# Denies a reference with `uid`, `resourceVersion` or `fieldPath`, or with another `kind` or group
+# Warns of a reference with `uid`, `resourceVersion` or `fieldPath`, or with another `kind` or group
 # than its field leads to.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -35,15 +35,24 @@ spec:
           holder.exists(field, field in variables.kinds &&
             (field.endsWith('Refs') ? holder[field] : [holder[field]]).exists(ref,
               has(ref.uid) || has(ref.resourceVersion) || has(ref.fieldPath) ||
-              has(ref.kind) && ref.kind != variables.kinds[field] ||
-              has(ref.apiVersion) && !ref.apiVersion.startsWith('infrastructure.cluster.x-k8s.io/'))))
+              has(ref.kind) && !(ref.kind in ['', variables.kinds[field]]) ||
+              ref.?apiVersion.orValue('') != '' &&
+                !ref.apiVersion.startsWith('infrastructure.cluster.x-k8s.io/'))))
   validations:
     - expression: >-
         size(variables.faulty) == 0 || variables.spec.all(field, !(variables.spec in variables.faulty))
       message: &message >-
-        a reference leads to the one kind that its field takes, by name, and can ask for no more.
+        a uid, resourceVersion or fieldPath, or another kind or group, has no effect in a reference.
         Keep only name and namespace.
     - expression: variables.inbound.all(rule, !(rule in variables.faulty))
       message: *message
     - expression: variables.outbound.all(rule, !(rule in variables.faulty))
       message: *message
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: linode-reference
+spec:
+  policyName: linode-reference
+  validationActions: [Warn]

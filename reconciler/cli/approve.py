@@ -1,15 +1,11 @@
 """`reconciler approve`"""
 
 import re
-import time
 
 import click
 
-from reconciler.allocation.releases import overdue_leases
 from reconciler.cli.options import option, with_store
-from reconciler.core.failure import CannotRunError
-from reconciler.state.cloud_files import unready_in
-from reconciler.state.snapshot import State, Update
+from reconciler.state import approvals
 from reconciler.state.store import Store
 from reconciler.validation.removals import DIGEST_LENGTH
 
@@ -29,43 +25,5 @@ def command(digest: str, withdraw: bool, store: Store) -> None:
             f"a digest is {DIGEST_LENGTH} hex digits, as `plan` or `status` shows it",
             param_hint="DIGEST",
         )
-    decide = _withdraw if withdraw else _approve
+    decide = approvals.withdraw if withdraw else approvals.approve
     click.echo(store.update(lambda state: decide(state, digest))[1])
-
-
-def _approve(state: State, digest: str) -> tuple[Update, str]:
-    head = state.head._replace(approvals=tuple(sorted({*state.head.approvals, digest})))
-    subject, answer = _meaning(state, digest)
-    return Update(f"Approve {subject} {digest}", head), answer
-
-
-def _withdraw(state: State, digest: str) -> tuple[Update, str]:
-    if digest not in state.head.approvals:
-        raise CannotRunError(f"{digest} is not approved, or its approval has been used")
-    others = tuple(other for other in state.head.approvals if other != digest)
-    head = state.head._replace(approvals=others)
-    return Update(f"Withdraw the approval {digest}", head), "Withdrawn."
-
-
-def _meaning(state: State, digest: str) -> tuple[str, str]:
-    """Return what a digest stands for, and what approving it will do."""
-    next_pass = "Approved. The next pass"
-    for found in state.assignments.values():
-        if found.release == digest:
-            return "the release", f"{next_pass} takes {found.ip} from {found.node}."
-    if lease := overdue_leases(state.ledger, state.assignments, int(time.time())).get(digest):
-        return "the end of the lease", f"{next_pass} frees {lease.ip} in {lease.network}."
-    for key, condition in unready_in(state.clouds).items():
-        if condition.reason == "NeedsApproval" and condition.message.endswith(digest):
-            return (
-                "the deletion",
-                f"{next_pass} deletes the cloud objects of {key}, and their data.",
-            )
-    held = state.head.held
-    if held and held.digest == digest:
-        return "the removals", f"{next_pass} accepts {held.commit[:12]}, which {held.reason}."
-    waiting = f" The revision that is held now needs {held.digest}." if held else ""
-    return "the removals", (
-        f"Approved, for the first revision that has those removals.{waiting}\n"
-        f"To take it back: reconciler approve --withdraw {digest}"
-    )

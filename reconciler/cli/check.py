@@ -6,8 +6,9 @@ from functools import partial
 
 import click
 
-from reconciler.cli.options import current_clone, option, with_state
+from reconciler.cli.options import option, with_state
 from reconciler.cli.output import finish, format_option
+from reconciler.cli.remotes import current_clone
 from reconciler.core.failure import CannotRunError
 from reconciler.gates.check import check
 from reconciler.manifests.git import Repository

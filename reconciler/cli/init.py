@@ -2,7 +2,8 @@
 
 import click
 
-from reconciler.cli.options import clone_of, option, with_store
+from reconciler.cli.options import option, with_store
+from reconciler.cli.remotes import clone_of
 from reconciler.state.creation import create_state, describe, move_state, sign_state
 from reconciler.state.store import Store
 

@@ -4,16 +4,13 @@ import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from reconciler.cli.remotes import absolute_url, default_repo
 from reconciler.core.duration import parse_duration
-from reconciler.core.failure import CannotRunError
 from reconciler.state.location import DEFAULT_STATE_BRANCH, Location
-
-if TYPE_CHECKING:
-    from reconciler.manifests.git import Repository
 
 Command = Callable[..., None]
 
@@ -71,7 +68,7 @@ def with_state(command: Command) -> Command:
         caches = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "reconciler")
         branch = state_branch.removeprefix("refs/heads/")
         location = Location(
-            "", _url(state_repo or ""), branch, Path(cache_dir or caches).expanduser()
+            "", absolute_url(state_repo or ""), branch, Path(cache_dir or caches).expanduser()
         )
         command(location=location, **rest)
 
@@ -107,7 +104,7 @@ def with_store(command: Command) -> Command:
             raise click.UsageError(
                 "--signing-key needs --allowed-signers, or it would sign what anyone had pushed"
             )
-        url = _url(repo) if repo else _default_repo(location.state_repo)
+        url = absolute_url(repo) if repo else default_repo(location.state_repo)
         location = location._replace(
             repo=url,
             state_repo=location.state_repo or url,
@@ -138,40 +135,3 @@ def with_clouds(command: Command) -> Command:
         command(clouds=CloudOptions(secrets_dir, concurrency, cloud_wait, progress), **rest)
 
     return wrapper
-
-
-def current_clone() -> "Repository | None":
-    from reconciler.manifests.clone import clone_top, open_clone
-
-    top = clone_top(Path.cwd())
-    is_bare = Path("HEAD").is_file() and Path("objects").is_dir()
-    return open_clone(Path.cwd()) if is_bare else open_clone(top) if top else None
-
-
-def _default_repo(state_repo: str) -> str:
-    clone = current_clone()
-    if clone is None and state_repo:
-        return ""  # enough for commands that read only the state
-    if clone is None:
-        raise CannotRunError("this folder is not in a Git repository; name one with --repo")
-    return _origin(clone)
-
-
-def clone_of(url: str) -> "Repository | None":
-    """Return the current clone, if that is its origin. One that Git cannot read is not."""
-    try:
-        clone = current_clone()
-        return clone if clone and _origin(clone) == url != str(clone.path) else None
-    except CannotRunError:
-        return None
-
-
-def _origin(clone: "Repository") -> str:
-    origin = clone.text("config", "--default=", "--get", "remote.origin.url")
-    return _url(origin, clone.path) if origin else str(clone.path)
-
-
-def _url(text: str, start: Path = Path()) -> str:
-    """Make a path absolute. As for Git, it is a URL if a colon comes before any slash."""
-    is_url = ":" in text.partition("/")[0]
-    return text if is_url or not text else str((start / os.path.expanduser(text)).resolve())

@@ -7,9 +7,9 @@ from importlib import import_module
 
 import click
 
-from reconciler.cli.options import clone_of, option
+from reconciler.cli.options import option
+from reconciler.cli.remotes import clone_of
 from reconciler.reports.report import Report
-from reconciler.reports.words import JSON_BRACKET, defused
 
 _MODULES = {
     "text": "text",
@@ -49,4 +49,4 @@ def _rendered(report: Report, format_: str) -> str:
     render: Callable[..., str] = import_module(f"reconciler.reports.{_MODULES[format_]}").render
     if format_ == "text":
         return render(report, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
-    return defused(render(report), JSON_BRACKET) if format_ == "json" else render(report)
+    return render(report)

@@ -7,7 +7,8 @@ import time
 
 import click
 
-from reconciler.cli.options import current_clone, option, seconds, with_store
+from reconciler.cli.options import option, seconds, with_store
+from reconciler.cli.remotes import current_clone
 from reconciler.reports.nodes import NodeHealth
 from reconciler.reports.report import FAILURES
 from reconciler.reports.rollout import Rollout

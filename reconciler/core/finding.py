@@ -55,6 +55,11 @@ class Finding(NamedTuple):
         return self._replace(related=other.origin._replace(path=(*other.origin.path, *path)))
 
     @property
+    def where(self) -> Place:
+        """The top of the file, if there is no better place."""
+        return self.place or Place(1, 1)
+
+    @property
     def stage(self) -> str:
         return self.rule.partition("/")[0]
 

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import BinaryIO, NoReturn, TypeVar
+from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from reconciler.core.failure import CannotRunError
 
@@ -56,7 +56,7 @@ def parallel_map(
             workers[pid] = os.fdopen(receiver, "rb")
         batches = dict(take_batches())
         for stream in workers.values():
-            batches.update(iter(partial(pickle.load, stream), None))
+            batches.update(_received(stream))
     except (EOFError, pickle.UnpicklingError):
         raise CannotRunError("a worker process died; is the machine out of memory?") from None
     finally:
@@ -68,11 +68,21 @@ def parallel_map(
     return [result for start in sorted(batches) for result in batches[start]]
 
 
+def _received(stream: BinaryIO) -> Iterator[tuple[int, list[Any]]]:
+    for batch in iter(partial(pickle.load, stream), None):
+        if isinstance(batch, CannotRunError):
+            raise batch
+        yield batch
+
+
 def _serve(batches: Iterator[object], sender: int) -> NoReturn:
     """Send nothing until the end: a full pipe would stop the work while the parent is busy."""
     try:
         with os.fdopen(sender, "wb") as stream:
-            stream.writelines([*map(pickle.dumps, batches), pickle.dumps(None)])
+            try:
+                stream.writelines([*map(pickle.dumps, batches), pickle.dumps(None)])
+            except CannotRunError as error:
+                pickle.dump(error, stream)
     except Exception as error:
         if not isinstance(error, BrokenPipeError):
             sys.excepthook(type(error), error, error.__traceback__)

@@ -77,7 +77,7 @@ def _require_text(body: Body) -> None:
     """sops keeps the value of a number and not its spelling, so 0123 would come back as 83."""
     for field in ("data", "stringData"):
         for name, value in (body.get(field) or {}).items():
-            if _NOT_TEXT.fullmatch(value):
+            if value and _NOT_TEXT.fullmatch(value):
                 raise SopsError(
                     f"{field}.{name} was encrypted as a number, a boolean or a date. "
                     "Edit it with sops, and write it again in quotes"

@@ -12,7 +12,7 @@ from reconciler.validation.teams import check_placement
 
 _HINT = (
     "A change must also pass its base's policies, parameters and reconciler.yaml. "
-    "Land your change to those first, on its own."
+    "If you changed those, land that first, on its own."
 )
 
 
@@ -69,7 +69,7 @@ def _located(findings: list[Finding], base: Revision, view: Revision) -> list[Fi
     """One that is not at its resource is at a policy of the base, which may be gone from `view`."""
     at_policy, at_resource = [], []
     for finding in findings:
-        finding = finding._replace(hint=_HINT)
+        finding = finding._replace(hint=f"{finding.hint} {_HINT}".lstrip())
         resource = finding.resource and view.resources.get(finding.resource)
         if finding.stage != "policy" or (resource and resource.origin == finding.origin):
             at_resource.append(finding)

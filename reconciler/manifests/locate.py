@@ -84,7 +84,7 @@ def _placed(finding: Finding, places: dict[_Target, Place]) -> Finding:
 
 
 def _reading_order(finding: Finding) -> tuple[str, int, int, str]:
-    place = finding.place or _LAST_RESORT
+    place = finding.where
     return finding.origin.file, place.line, place.column, finding.rule
 
 

@@ -1,6 +1,6 @@
 """A report as GitHub workflow commands, which put each finding beside its line."""
 
-from reconciler.core.finding import Finding, Place
+from reconciler.core.finding import Finding
 from reconciler.reports.findings import printable
 from reconciler.reports.report import Report
 from reconciler.reports.words import defused, explained, remarks
@@ -15,7 +15,7 @@ def render(report: Report) -> str:
 
 
 def _annotation(finding: Finding) -> str:
-    place = finding.place or Place(1, 1)
+    place = finding.where
     return _command(
         finding.severity,
         explained(finding),

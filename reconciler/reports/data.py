@@ -12,6 +12,7 @@ from reconciler.core.resource import Key
 from reconciler.reports.findings import as_json
 from reconciler.reports.report import CloudReport, Plan, Report
 from reconciler.reports.rollout import Rollout
+from reconciler.reports.words import JSON_BRACKET, defused
 
 
 def render(report: Report) -> str:
@@ -35,7 +36,7 @@ def render(report: Report) -> str:
         document["clouds"] = _clouds(report.clouds)
     if report.rollout.waiting or report.rollout.news:
         document["controlPlane"] = rollout_fields(report.rollout)
-    return json.dumps(document)
+    return defused(json.dumps(document), JSON_BRACKET)
 
 
 def rollout_fields(rollout: Rollout) -> dict[str, object]:
@@ -55,7 +56,7 @@ def _plan(plan: Plan) -> dict[str, object]:
         "commit": plan.commit,
         "verdict": plan.verdict,
         "provisional": plan.is_provisional,
-        "hold": plan.removal._asdict() if plan.removal and plan.verdict == "held" else None,
+        "hold": plan.hold and plan.hold._asdict(),
         "resources": list(map(change_fields, plan.changes)),
         "leases": list(map(event_fields, plan.events)),
         "nodes": list(map(_handover_fields, plan.handovers)),

@@ -23,7 +23,7 @@ def as_text(finding: Finding, colour: bool = False) -> str:
     def paint(style: str, text: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
-    place = finding.place or Place(1, 1)
+    place = finding.where
     style = _SEVERITY_STYLES[finding.severity]
     where = paint(_BOLD, f"{printable(finding.origin.file)}:{place.line}:{place.column}:")
     severity = paint(style, f"{finding.severity}:")
@@ -40,7 +40,7 @@ def as_text(finding: Finding, colour: bool = False) -> str:
 
 
 def as_json(finding: Finding) -> dict[str, object]:
-    place = finding.place or Place(1, 1)
+    place = finding.where
     message = f"{finding.message}. {finding.hint}" if finding.hint else finding.message
     resource = None
     if key := finding.resource:

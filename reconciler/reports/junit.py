@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from reconciler.core.finding import Finding, Place
+from reconciler.core.finding import Finding
 from reconciler.reports.findings import as_text, printable
 from reconciler.reports.report import Report
 from reconciler.reports.text import without_commands
@@ -28,7 +28,7 @@ def render(report: Report) -> str:
 
 
 def _finding_case(finding: Finding) -> Element:
-    place = finding.place or Place(1, 1)
+    place = finding.where
     file, rule = printable(finding.origin.file), printable(finding.rule)
     name = f"{rule} at {place.line}:{place.column}"
     case = Element("testcase", classname=file, name=name, file=file, line=str(place.line))

@@ -89,7 +89,7 @@ def _fitted(sections: Sequence[_Section], room: int) -> list[str]:
 
 def _verdict(report: Report) -> str:
     plan = report.plan
-    removal = plan.removal if plan and plan.verdict == "held" else None
+    removal = plan.hold if plan else None
     if removal:
         command = f"```\nreconciler approve {removal.digest}\n```"
         return f"### ✋ Held for approval\n\nTo go ahead:\n\n{command}\n\n"
@@ -139,7 +139,7 @@ def _problems(report: Report, severity: Severity) -> _Section:
 
 
 def _hold(plan: Plan) -> _Section:
-    removal = plan.removal if plan.verdict == "held" else None
+    removal = plan.hold
     return _Section("Why it is held", [f"- It {_code(removal.reason)}"] if removal else [])
 
 

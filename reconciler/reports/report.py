@@ -52,6 +52,11 @@ class Plan(NamedTuple):
     state_commit: str | None = None
     handovers: Sequence[Handover] = ()
 
+    @property
+    def hold(self) -> MassRemoval | None:
+        """The removal, if it waits for approval."""
+        return self.removal if self.verdict == "held" else None
+
 
 class CloudReport(NamedTuple):
     changes: Sequence[CloudChange] = ()

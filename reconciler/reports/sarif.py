@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from reconciler.core.finding import Finding, Place
+from reconciler.core.finding import Finding
 from reconciler.reports.findings import printable
 from reconciler.reports.report import Report
 from reconciler.reports.words import JSON_BRACKET, defused, explained, remarks
@@ -44,7 +44,7 @@ def _rule(rule: str) -> dict[str, object]:
 
 
 def _result(finding: Finding, fingerprint: str) -> dict[str, object]:
-    place = finding.place or Place(1, 1)
+    place = finding.where
     location = {
         "artifactLocation": {"uri": _uri(finding.origin.file)},
         "region": {

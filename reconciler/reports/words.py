@@ -72,7 +72,7 @@ def headline(report: Report) -> str:
     details = []
     if plan := report.plan:
         numbers |= {"pending claim": len(plan.pending), "resource change": len(plan.changes)}
-        if removal := plan.verdict == "held" and plan.removal:
+        if removal := plan.hold:
             details.append(f"reconciler approve {removal.digest}")
     if clouds := report.clouds:
         numbers |= {"cloud failure": clouds.failure_count, "cloud change": len(clouds.changes)}
@@ -122,8 +122,8 @@ def verdict_line(report: Report) -> str:
     assert plan is not None
     tense = "would be" if plan.is_provisional else "is"
     line = f"Revision {plan.commit[:12]} {tense} {plan.verdict}"
-    if plan.verdict == "held" and plan.removal:
-        digest, reason = plan.removal
+    if plan.hold:
+        digest, reason = plan.hold
         return f"{line}: it {reason}. To go ahead: reconciler approve {digest}"
     if plan.verdict == "refused":
         return f"{line}. The accepted revision stays in force."

@@ -35,3 +35,11 @@ def test_results_keep_their_order_across_processes(tmp_path):
 def test_worker_that_dies_is_a_failure_and_not_a_short_result(tmp_path):
     with pytest.raises(CannotRunError, match="worker process died"):
         parallel_map(after_a_worker_has_started(tmp_path, lambda: os._exit(1)), range(10), 2)
+
+
+def test_complaint_of_a_worker_reaches_the_user_as_it_is(tmp_path):
+    def complain():
+        raise CannotRunError("cannot read a.yaml")
+
+    with pytest.raises(CannotRunError, match="cannot read a"):
+        parallel_map(after_a_worker_has_started(tmp_path, complain), range(10), 2)

@@ -74,6 +74,11 @@ def test_each_secret_of_a_file_is_decrypted(encrypt):
     assert secrets.read("shop", "first") is None
 
 
+def test_entry_with_no_value_is_empty(encrypt):
+    text = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {none: null, some: b}\n"
+    assert secrets_in(encrypt(text)).read("default", "a") == {"none": b"", "some": b"b"}
+
+
 def test_json_is_decrypted_too(encrypt):
     text = encrypt(FILE.partition("---\n")[2], "json")
     assert secrets_in(text).read("web", "second")["value"].startswith(b"#cloud-config")

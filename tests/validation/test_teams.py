@@ -1,5 +1,10 @@
 import pytest
 
+from reconciler.judge import Context, judge
+from reconciler.manifests.reader import Reader
+from reconciler.manifests.sources import Contents
+from reconciler.reports.documents import as_yaml
+from reconciler.revision import Revision
 from tests.policies import policy
 from tests.resources import BASE, claim, network, network_class, pool
 
@@ -88,3 +93,9 @@ def test_settings_that_would_not_be_read_are_refused(project, names):
     for name in names:
         project.write(TEAMS, file=name)
     assert rules(project) == ["schema/misplaced"]
+
+
+def test_broken_settings_refuse_a_revision_even_if_the_accepted_one_has_them_too():
+    files = {"reconciler.yaml": b"teams: nonsense\n", "a.yaml": as_yaml(BASE).encode()}
+    accepted, revision = (Revision.load(Contents(files), Reader()) for _ in range(2))
+    assert judge(revision, Context(0, accepted.resources, accepted=lambda: accepted)).is_refused

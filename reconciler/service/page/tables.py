@@ -101,7 +101,7 @@ def history_table(address: str, tenures: Sequence[Tenure]) -> Table:
 
 def _finding(finding: Finding) -> Row:
     severity = Badge(finding.severity, "bad" if finding.severity == "error" else "warn")
-    where = f"{finding.origin.file}:{finding.place.line if finding.place else 1}"
+    where = f"{finding.origin.file}:{finding.where.line}"
     return severity, where, f"{finding.message}. {finding.hint}", finding.rule
 
 

@@ -1,6 +1,6 @@
 """Spells the calls that the engine lacks, or answers slowly or wrongly, in terms that it has.
 
-The type checker has seen the source first, so its brackets match and do not nest deeply.
+The type checker has seen the source or its pieces, so its brackets match and do not nest deeply.
 """
 
 import re
