@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.rigs/bin
+# Tests start the command thousands of times, and without bytecode each start compiles it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint generate bench
 

@@ -1,4 +1,4 @@
-# Warns of `heritage`, which Deckhouse has deprecated and nothing reads.
+# Warns of a deprecated `heritage` that is not `Manual`, which is what any manifest is.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -11,7 +11,7 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [nodenetworkinterfaces]
   validations:
-    - expression: "!has(object.spec) || !has(object.spec.heritage)"
+    - expression: object.?spec.?heritage.orValue('Manual') == 'Manual'
       message: >-
         heritage has no effect, since the agent knows which links it made.
         Remove it.

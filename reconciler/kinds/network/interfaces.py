@@ -83,7 +83,7 @@ class InterfaceSpec(Model):
     type: Literal["NIC", "VLAN", "Bond", "Bridge"]
     """NIC is hardware; the others are built on top of other interfaces."""
     heritage: Literal["SDNDiscovered", "NetworkController", "Manual"] | None = None
-    """Deprecated, and has no effect."""
+    """Deprecated. A manifest is always Manual, and another value gets a warning."""
     bond: Bond | None = None
     """Applies if the type is Bond."""
     bridge: Bridge | None = None

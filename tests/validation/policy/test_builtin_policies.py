@@ -68,15 +68,14 @@ def test_every_policy_has_a_case_for_each_verdict(file):
     assert verdicts in ({"allow", "deny"}, {"allow", "warn"})
 
 
-def test_upstream_examples_get_only_a_warning_of_their_deprecated_field():
+def test_upstream_examples_break_no_policy():
     files = sorted(shared("upstream/deckhouse/examples").glob("sdn-*.yaml"))
     # One example has a number where its schema wants a string.
     texts = [file.read_bytes().replace(b"- 1200", b'- "1200"') for file in files]
     documents = [document for text in texts for document in parse("sdn.yaml", text).documents]
-    findings = [found for each in documents for found in BUILTIN.check(resource(each.body), None)]
-    assert [(found.severity, found.rule) for found in findings] == [
-        ("warning", "policy/interface-heritage")
-    ]
+    assert documents
+    for document in documents:
+        assert BUILTIN.check(resource(document.body), None) == []
 
 
 def test_one_mistake_among_a_thousand_entries_is_the_only_finding():
