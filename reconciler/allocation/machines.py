@@ -58,13 +58,9 @@ def with_vlans(intent: Intent, sound: Collection[Resource]) -> Intent:
         pools[pool.key] = Pool(pool, DEFAULT_TTL, (_SUBNET,), _HOSTS, _HOSTS)
         networks[network.key] = Network(network, pool.key, None, None, {})
 
-    understood = set()
-    for machine in (found for found in sound if found.key.kind == "LinodeMachine"):
-        name = value_at(machine.body, ("metadata", "labels", CLUSTER_LABEL))
-        owner = machine.key._replace(kind="LinodeCluster", name=str(name or ""))
-        if owner in clusters or owner not in intent.declared:
-            understood.add(machine.key)
-        if (vlan := _stand_in("Network", owner)) in networks:
+    machines = {found.key: found for found in sound if found.key.kind == "LinodeMachine"}
+    for machine in machines.values() if networks else ():
+        if (vlan := _stand_in("Network", _cluster_of(machine))) in networks:
             claim = _as("IPAddress", machine)
             claims[claim.key] = Claim(claim, vlan, None, False)
     return replace(
@@ -72,7 +68,7 @@ def with_vlans(intent: Intent, sound: Collection[Resource]) -> Intent:
         pools={**intent.pools, **pools},
         networks={**intent.networks, **networks},
         claims={**intent.claims, **claims},
-        declared=_Declared(intent.declared, understood),
+        declared=_Declared(intent.declared, machines, clusters),
     )
 
 
@@ -112,11 +108,20 @@ class _Declared:
     """A machine keeps its lease for as long as it, or its cluster, cannot be read."""
 
     resources: Container[Key]
-    understood: Container[Key]
+    sound_machines: Mapping[Key, Resource]
+    sound_clusters: Container[Key]
 
     def __contains__(self, key: Any) -> bool:
         original = original_of(key) or key
-        return original in self.resources and original not in self.understood
+        if (machine := self.sound_machines.get(original)) is None:
+            return original in self.resources
+        cluster = _cluster_of(machine)
+        return cluster in self.resources and cluster not in self.sound_clusters
+
+
+def _cluster_of(machine: Resource) -> Key:
+    name = value_at(machine.body, ("metadata", "labels", CLUSTER_LABEL))
+    return machine.key._replace(kind="LinodeCluster", name=str(name or ""))
 
 
 def _stand_in(kind: str, original: Key) -> Key:
