@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from reconciler.core.finding import Finding
-from reconciler.core.resource import Body, Key, Resource
+from reconciler.core.resource import Body, FieldPath, Key, Resource, value_at
 from reconciler.validation.catalog import Catalog
 from reconciler.validation.cel.engine import Activation, CelError
 from reconciler.validation.policy.definition import Binding, Policy
@@ -91,9 +91,14 @@ class Policies:
         return list(dict.fromkeys(findings)) if findings else findings
 
     def _apply_rules(self, selection: Selection, request: Request) -> list[Finding]:
+        likeness, asked = _likeness(request, selection.parts), self.survey.questions
+        if likeness in selection.passing:
+            return []
         values = self._values(request, request.target.version, selection.words)
         activation = ENVIRONMENT.activate(values)
         all_pass = selection.all_pass is not None and _holds(selection.all_pass, activation)
+        if all_pass and likeness and self.survey.questions == asked:
+            selection.passing.add(likeness)
         findings = []
         for bound in selection.unjoined if all_pass else selection.bound:
             if version := bound.version_for(request, self.namespace_of):
@@ -152,6 +157,14 @@ class Policies:
         if "namespaceObject" in words:
             values["namespaceObject"] = self.namespace_of(request)
         return values
+
+
+def _likeness(request: Request, parts: tuple[FieldPath, ...] | None) -> str | None:
+    """It is taken only where the old object adds nothing, which is so for nearly every resource."""
+    resource, old, _ = request
+    if parts is None or (old and old is not resource):
+        return None
+    return repr([value_at(resource.body, part) for part in parts])
 
 
 def _holds(source: str, activation: Activation) -> bool:

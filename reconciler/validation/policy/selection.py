@@ -8,12 +8,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from reconciler.core.resource import FieldPath
 from reconciler.validation.cel.engine import CelError
 from reconciler.validation.cel.source import all_of
 from reconciler.validation.policy.builtin import builtin_for
 from reconciler.validation.policy.definition import Binding, Policy
 from reconciler.validation.policy.environment import ENVIRONMENT
 from reconciler.validation.policy.matching import NamespaceOf, Narrowed
+from reconciler.validation.policy.parts import parts_read
 from reconciler.validation.policy.request import Request, Target
 from reconciler.validation.policy.rulebook import POLICY_KINDS, Rulebook
 from reconciler.validation.policy.schema_policy import SchemaPolicy
@@ -45,6 +47,10 @@ class Selection(NamedTuple):
     words: frozenset[str]
     """Includes every variable that these policies use."""
     schemas: list[tuple[SchemaPolicy, Narrowed]]
+    parts: tuple[FieldPath, ...] | None
+    """All of a resource that decides whether it passes, if others can be alike in that."""
+    passing: set[str]
+    """The values of those parts that have passed."""
 
 
 def select(target: Target, rulebook: Rulebook, with_builtin: bool) -> Selection | None:
@@ -64,7 +70,8 @@ def select(target: Target, rulebook: Rulebook, with_builtin: bool) -> Selection 
     )
     unjoined = [each for each in bound if not (all_pass and each.is_uniform(target.version))]
     words = frozenset(word for each in bound for word in each.policy.words)
-    return Selection(target, bound, all_pass, unjoined, words, schemas)
+    parts = parts_read([all_pass]) if all_pass and not unjoined else None
+    return Selection(target, bound, all_pass, unjoined, words, schemas, parts, set())
 
 
 def _bind(policies: Iterable[Policy], target: Target) -> list[Bound]:

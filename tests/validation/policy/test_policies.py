@@ -208,3 +208,28 @@ def test_expression_is_never_blamed_for_its_type_when_it_only_nests_too_deeply()
     findings = [each for n in range(26, 36) for each in check(policy("(" * n + "true" + ")" * n))]
     assert findings
     assert all("levels deep" in each.message for each in findings)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "object.metadata.name != 'two'",
+        "object.metadata['name'] != 'two'",
+        "object .metadata. name != 'two'",
+        "object.?metadata.?name.orValue('') != 'two'",
+        "[object].all(each, each.metadata.name != 'two')",
+        "object.metadata.all(field, object.spec.size > 0 && field != 'labels')",
+        "object.metadata.size // of a map\n() == 2",
+        "!has(object.metadata.labels)",
+        "request.name != 'two'",
+        "object.metadata.namespace == 'web'",
+        "object.spec.size == 1",
+        "type(object.spec.flag) == int",
+    ],
+)
+def test_resource_never_passes_for_being_like_one_that_passed(rule):
+    first = widget("one", size=1, flag=1)
+    second = widget("two", "data", {"a": "b"}, size=1, flag=1)
+    if ".spec.size ==" in rule or "flag" in rule:
+        second = widget("two", size=2 if "size" in rule else 1, flag=True)
+    assert [each.resource.name for each in admit(policy(rule), first, second)] == ["two"]
