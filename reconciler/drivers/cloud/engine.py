@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from reconciler.core.change import CloudChange
@@ -12,7 +13,7 @@ from reconciler.drivers.cloud.access import Access
 from reconciler.drivers.cloud.agenda import make_agenda
 from reconciler.drivers.cloud.calls import CloudError
 from reconciler.drivers.cloud.converge import converge
-from reconciler.drivers.cloud.objects import Record, Ref
+from reconciler.drivers.cloud.objects import Found, Record, Ref
 from reconciler.drivers.cloud.provider import World
 from reconciler.drivers.cloud.providers import provider_of, type_of
 from reconciler.drivers.cloud.removal import Removals
@@ -21,6 +22,9 @@ from reconciler.drivers.cloud.session import Commitment, NotReadyError, Session
 
 _URGENCY = ("Failed", "NeedsApproval", "InProgress", "Waiting")
 """Of a resource's troubles, its condition tells the first in this order."""
+
+_PLANNED_AT_ONCE = 1000
+"""A waiting task takes 5 kB. A real pass starts all, so that a slow object holds up no other."""
 
 
 class Outcome(NamedTuple):
@@ -48,6 +52,7 @@ def drive(
     """
     agenda = make_agenda(world, records, approvals)
     session = Session(agenda, access, commitment)
+    _assign_jobs(session)
     troubles = asyncio.run(_run(session))
     _let_go(session)
     for key, digest in agenda.held.items():
@@ -66,24 +71,34 @@ def drive(
     return Outcome(changes, session.records, conditions, statuses, agenda.held, agenda.spent, notes)
 
 
-async def _run(session: Session) -> dict[Key, list[Condition]]:
+def _assign_jobs(session: Session) -> None:
     agenda, removals = session.agenda, Removals(session)
     rollouts = rollouts_in(session)
-    going = defaultdict(list)
+    going: dict[tuple[object, ...], list[Ref]] = defaultdict(list)
+
+    async def bring_about(ref: Ref, first: list[Ref]) -> Found:
+        converging = converge(session, agenda.desired[ref], first, rollouts.get(ref))
+        return await removals.withdrawing(ref, converging)
+
     for ref, record in agenda.obsolete.items():
-        session.tasks[ref] = asyncio.create_task(removals.remove(record, rollouts.get(ref)))
+        session.jobs[ref] = partial(removals.remove, record, rollouts.get(ref))
         going[ref[:2]].append(ref)
     for ref, desired in agenda.desired.items():
         type_ = type_of(desired)
         first = [each for name in type_.awaits_removal_of for each in going[ref.owner, name]]
         if type_.makes_way and ref not in session.records:
             first += going[ref[:2]]
-        converging = converge(session, desired, first, rollouts.get(ref))
-        session.tasks[ref] = asyncio.create_task(removals.withdrawing(ref, converging))
+        session.jobs[ref] = partial(bring_about, ref, first)
 
-    results = await asyncio.gather(*session.tasks.values(), return_exceptions=True)
+
+async def _run(session: Session) -> dict[Key, list[Condition]]:
+    refs, results = list(session.jobs), []
+    wave = max(1, len(refs)) if session.commitment else _PLANNED_AT_ONCE
+    for start in range(0, len(refs), wave):
+        tasks = map(session.task, refs[start : start + wave])
+        results += await asyncio.gather(*tasks, return_exceptions=True)
     troubles = defaultdict(list)
-    for ref, result in zip(session.tasks, results, strict=True):
+    for ref, result in zip(refs, results, strict=True):
         if isinstance(result, CloudError | NotReadyError):
             reason = result.reason if isinstance(result, NotReadyError) else "Failed"
             troubles[ref.owner].append(Condition.of("Ready", False, reason, str(result)))

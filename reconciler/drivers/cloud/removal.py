@@ -63,7 +63,7 @@ class Removals:
         successors = self._successors.get(ref[:2], []) if type_.awaits_successor else []
         users = {user for user in self._users[ref] - {ref} if ref not in self._users[user]}
         for other in sorted({*users, *successors}):
-            if other not in self._session.tasks:
+            if other not in self._session.jobs:
                 raise NotReadyError("Waiting", f"the {other} of {other.owner} still uses the {ref}")
             await self._session.outcome_of(other)
 

@@ -73,7 +73,7 @@ class Rollout:
         return True
 
     async def _await(self, ref: Ref, admits: Callable[[Ref, Census], bool], doing: str) -> None:
-        tasks = [self._session.tasks[each] for each in self._members]
+        tasks = [self._session.task(each) for each in self._members]
         polls = 0
         while True:
             unfinished = [task for task in tasks if not task.done()]

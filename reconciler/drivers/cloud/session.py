@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reconciler.core.change import CloudChange
 from reconciler.core.resource import Key
@@ -50,8 +50,9 @@ class Session:
     notes: set[str] = field(default_factory=set)
     lost: set[Ref] = field(default_factory=set)
     """Objects that the state knew, and that this pass found gone."""
-    tasks: "dict[Ref, asyncio.Task[Found | None]]" = field(default_factory=dict)
+    jobs: dict[Ref, Callable[[], Coroutine[Any, Any, Found | None]]] = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)
+    _tasks: "dict[Ref, asyncio.Task[Found | None]]" = field(default_factory=dict)
     _next_save: "asyncio.Task[None] | None" = None
     _saving: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -148,9 +149,15 @@ class Session:
                 return ref.owner
         return None
 
+    def task(self, ref: Ref) -> "asyncio.Task[Found | None]":
+        """An object's job starts when it is first asked for."""
+        if ref not in self._tasks:
+            self._tasks[ref] = asyncio.create_task(self.jobs[ref]())
+        return self._tasks[ref]
+
     async def outcome_of(self, ref: Ref) -> Found | None:
         try:
-            return await self.tasks[ref]
+            return await self.task(ref)
         except (CloudError, NotReadyError):
             raise NotReadyError("Waiting", f"waiting for the {ref} of {ref.owner}") from None
 

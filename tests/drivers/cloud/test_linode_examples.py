@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from reconciler.drivers.cloud import engine
 from tests.drivers.cloud.linode_scenario import NAMESPACE, resource, write_secret
 from tests.drivers.cloud.passes import approve_deletions, unready
 from tests.shared import shared
@@ -117,6 +118,17 @@ def test_changes_reach_the_objects_and_replace_none(project, linode, account):
     assert tagged == ["worker-0"]
     assert {name: set(account.table(name).rows) for name in ids} == ids
     assert_converged(project, linode)
+
+
+def test_plan_is_the_same_when_objects_are_needed_before_their_turn(project, account, monkeypatch):
+    account.table("firewalls").one(label="prod")["rules"]["inbound_policy"] = "ACCEPT"
+    instances.destroy(account, account.table("instances").one(label="cp-1"))
+    at_once = project.run("plan", "--format", "json").json["clouds"]
+    monkeypatch.setattr(engine, "_PLANNED_AT_ONCE", 1)
+    one_by_one = project.run("plan", "--format", "json").json["clouds"]
+    assert len(at_once["changes"]) > 1
+    assert sorted(map(str, one_by_one.pop("changes"))) == sorted(map(str, at_once.pop("changes")))
+    assert one_by_one == at_once
 
 
 def test_drift_is_planned_and_repaired(project, linode, account):
