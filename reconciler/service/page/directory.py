@@ -43,7 +43,7 @@ class Directory:
         return [lease for text, lease in self._texts if words in text]
 
     def resources_matching(self, words: str) -> list[Key]:
-        return sorted(key for key in self.view.revision.resources if words in key.qualified_name)
+        return sorted(key for name, key in self._names if words in name)
 
     @cached_property
     def _sorted(self) -> list[Lease]:
@@ -59,3 +59,7 @@ class Directory:
     @cached_property
     def _texts(self) -> list[tuple[str, Lease]]:
         return [(f"{lease.ip}\n{lease.claim.qualified_name}", lease) for lease in self._sorted]
+
+    @cached_property
+    def _names(self) -> list[tuple[str, Key]]:
+        return [(key.qualified_name, key) for key in self.view.revision.resources]
