@@ -150,6 +150,6 @@ class Bench(ExitStack):
                 return time.perf_counter() - start
 
             for name, path in {"overview": "/", "search": "/search?q=10.0.0.2"}.items():
-                elapsed = median(lambda path=path: load(path))
+                elapsed = median(lambda path=path: load(path), runs=101)
                 memory = service.metric("process_resident_memory_bytes") / 2**20
                 yield f"The page's {name}", f"{elapsed * 1000:,.0f} ms, {memory:,.0f} MB"
