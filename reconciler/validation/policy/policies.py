@@ -161,10 +161,13 @@ class Policies:
 
 def _likeness(request: Request, parts: tuple[FieldPath, ...] | None) -> str | None:
     """It is taken only where the old object adds nothing, which is so for nearly every resource."""
-    resource, old, _ = request
+    resource, old, target = request
     if parts is None or (old and old is not resource):
         return None
-    return repr([value_at(resource.body, part) for part in parts])
+    objects = request.objects(target.version)
+    body = objects["object"] or objects["oldObject"]
+    absent = ...  # which `has()` tells from null
+    return repr([value_at(body, part[:-1]).get(part[-1], absent) for part in parts])
 
 
 def _holds(source: str, activation: Activation) -> bool:

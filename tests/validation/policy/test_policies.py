@@ -233,3 +233,20 @@ def test_resource_never_passes_for_being_like_one_that_passed(rule):
     if ".spec.size ==" in rule or "flag" in rule:
         second = widget("two", size=2 if "size" in rule else 1, flag=True)
     assert [each.resource.name for each in admit(policy(rule), first, second)] == ["two"]
+
+
+def test_null_field_is_not_like_an_absent_one():
+    resources = widget("one"), widget("two") | {"extra": None}
+    findings = admit(policy("!has(object.extra)"), *resources)
+    assert [each.resource.name for each in findings] == ["two"]
+
+
+def test_namespaces_differ_by_the_label_that_holds_their_name():
+    rule = policy("object.metadata.labels['kubernetes.io/metadata.name'] != 'two'")
+    match = {"apiGroups": [""], "resources": ["namespaces"]}
+    rule["spec"]["matchConstraints"]["resourceRules"][0] |= match
+    namespaces = [
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        for name in ("one", "two")
+    ]
+    assert [each.resource.name for each in admit(rule, *namespaces)] == ["two"]
