@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from reconciler.core.finding import Finding
-from reconciler.core.resource import Body, Document, Key, format_path
+from reconciler.core.resource import Body, Document, Key, format_path, value_at
 from reconciler.validation.schema import foreign, wording
 from reconciler.validation.schema.identity import Mistake
 from reconciler.validation.schema.kind import DEFINITION, Kind, Version
@@ -95,9 +95,8 @@ def _finding(mistake: Mistake, document: Document) -> Finding:
 
 
 def _text(value: Any, *path: str) -> str:
-    for step in path:
-        value = value.get(step) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
+    found = value_at(value, path)
+    return found if isinstance(found, str) else ""
 
 
 def _without_nulls(value: Any, parent: str = "") -> Any:
