@@ -46,6 +46,9 @@ interval_option = option(
 log_format_option = option(
     "--log-format", type=click.Choice(["text", "json"]), help="[default: text on a terminal]"
 )
+skip_drivers_option = option(
+    "--skip-drivers", is_flag=True, help="Commit leases, and drive nothing."
+)
 secrets_option = option(
     "--secrets-dir", type=click.Path(file_okay=False, path_type=Path), help="Holds Secrets."
 )

@@ -2,7 +2,7 @@
 
 import click
 
-from reconciler.cli.options import option, with_clouds, with_store
+from reconciler.cli.options import skip_drivers_option, with_clouds, with_store
 from reconciler.cli.output import finish, format_option, mention_unpushed
 from reconciler.clouds import CloudOptions
 from reconciler.reconcile import reconcile
@@ -10,7 +10,7 @@ from reconciler.state.store import Store
 
 
 @click.command("reconcile")
-@option("--skip-drivers", is_flag=True, help="Commit leases, and drive nothing.")
+@skip_drivers_option
 @format_option
 @with_clouds
 @with_store

@@ -11,6 +11,7 @@ from reconciler.cli.options import (
     interval_option,
     log_format_option,
     option,
+    skip_drivers_option,
     with_clouds,
     with_store,
 )
@@ -41,7 +42,7 @@ def _address(text: str) -> tuple[str, int]:
 @option("--forge-api", metavar="URL", help="[default: from --repo]")
 @option("--forge-repository", metavar="OWNER/NAME", help="[default: from --repo]")
 @option("--on-change", metavar="COMMAND", help="Gets what changed, as JSON on standard input.")
-@option("--skip-drivers", is_flag=True, help="Commit leases, and drive nothing.")
+@skip_drivers_option
 @log_format_option
 @with_clouds
 @with_store
