@@ -1,11 +1,10 @@
-"""Finds, from their text, the only parts of a resource that some expressions can read.
+"""Finds, from its text, the only parts of a resource that an expression can read.
 
 Resources that agree in those parts get the same verdict, so it is worked out once. It errs
 towards the larger part: what only looks like a use, inside a string, counts as one.
 """
 
 import re
-from collections.abc import Iterable
 
 from reconciler.core.resource import FieldPath
 
@@ -17,11 +16,10 @@ _USE = re.compile(rf"\b(?:object|oldObject)\b{_FIELD}{_FIELD}")
 _NEVER_ALIKE = {(), ("metadata",), ("metadata", "name")}
 
 
-def parts_read(sources: Iterable[str]) -> tuple[FieldPath, ...] | None:
-    """Return None if they can read what tells every resource apart."""
-    text = "\n".join(sources)
-    uses = (tuple(filter(None, steps)) for steps in _USE.findall(text))
+def parts_read(source: str) -> tuple[FieldPath, ...] | None:
+    """Return None if it can read what tells every resource apart."""
+    uses = (tuple(filter(None, steps)) for steps in _USE.findall(source))
     parts = {use if use[:1] == ("metadata",) else use[:1] for use in uses}
-    if parts & _NEVER_ALIKE or _OTHER_VARIABLES.search(text):
+    if parts & _NEVER_ALIKE or _OTHER_VARIABLES.search(source):
         return None
     return tuple(sorted(parts))

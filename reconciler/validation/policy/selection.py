@@ -70,7 +70,7 @@ def select(target: Target, rulebook: Rulebook, with_builtin: bool) -> Selection 
     )
     unjoined = [each for each in bound if not (all_pass and each.is_uniform(target.version))]
     words = frozenset(word for each in bound for word in each.policy.words)
-    parts = parts_read([all_pass]) if all_pass and not unjoined else None
+    parts = parts_read(all_pass) if all_pass and not unjoined else None
     return Selection(target, bound, all_pass, unjoined, words, schemas, parts, set())
 
 
