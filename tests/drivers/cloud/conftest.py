@@ -16,38 +16,40 @@ def secrets_dir(tmp_path, monkeypatch):
     return folder
 
 
+def _document_of(rules, pytestconfig):
+    document, store = SHARED / rules.DOCUMENT, getattr(pytestconfig, "cache", None)
+    return rules.load(document, store) if document.exists() else None
+
+
+def _held_to(rules, document, cloud, monkeypatch):
+    """Run a simulator, and then check all that it was asked and said against the API's document."""
+    with cloud.running() as simulator:
+        for name, value in simulator.environment().items():
+            monkeypatch.setenv(name, value)
+        yield simulator
+    if document and (breaches := rules.breaches(document, simulator)):
+        advice = f"Mend these, or give the reason in {rules.__name__.replace('.', '/')}.py:"
+        pytest.fail("\n".join([advice, *breaches]), pytrace=False)
+
+
 @pytest.fixture(scope="session")
 def linode_contract(pytestconfig):
-    document, store = SHARED / contract.DOCUMENT, getattr(pytestconfig, "cache", None)
-    return contract.load(document, store) if document.exists() else None
+    return _document_of(contract, pytestconfig)
 
 
 @pytest.fixture
 def linode(monkeypatch, secrets_dir, linode_contract):
-    with Linode().running() as simulator:
-        for name, value in simulator.environment().items():
-            monkeypatch.setenv(name, value)
-        yield simulator
-    if linode_contract and (breaches := contract.breaches(linode_contract, simulator)):
-        advice = "Mend these, or give the reason in tests/simulators/linode/contract.py:"
-        pytest.fail("\n".join([advice, *breaches]), pytrace=False)
+    yield from _held_to(contract, linode_contract, Linode(), monkeypatch)
 
 
 @pytest.fixture(scope="session")
 def ionos_contract(pytestconfig):
-    document, store = SHARED / ionos_gaps.DOCUMENT, getattr(pytestconfig, "cache", None)
-    return ionos_gaps.load(document, store) if document.exists() else None
+    return _document_of(ionos_gaps, pytestconfig)
 
 
 @pytest.fixture
 def ionos(monkeypatch, secrets_dir, ionos_contract):
-    with Ionos().running() as simulator:
-        for name, value in simulator.environment().items():
-            monkeypatch.setenv(name, value)
-        yield simulator
-    if ionos_contract and (breaches := ionos_gaps.breaches(ionos_contract, simulator)):
-        advice = "Mend these, or give the reason in tests/simulators/ionos/contract.py:"
-        pytest.fail("\n".join([advice, *breaches]), pytrace=False)
+    yield from _held_to(ionos_gaps, ionos_contract, Ionos(), monkeypatch)
 
 
 @pytest.fixture
